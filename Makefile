@@ -1,7 +1,7 @@
 DLX := target/release/dlx
 BENCH := target/release/dlx-bench
 
-.PHONY: build run test lint fmt doc bench bench-micro install check-recipes check-install clean
+.PHONY: build run test lint fmt doc bench bench-micro install check-api check-recipes check-install clean
 
 build:
 	cargo build --release --locked
@@ -37,9 +37,14 @@ bench-micro:
 install:
 	cargo install --locked --path cli
 
+# Needs cargo-semver-checks, and the history back to the release.
+check-api:
+	.ci/api-check
+
 # Needs GNU parallel.
 check-recipes: build
 	.ci/parallel-recipe $(DLX)
+	.ci/slurm-recipe $(DLX)
 
 # Its install from Git takes what has been committed.
 check-install:

@@ -5,6 +5,7 @@ mod checkpoints;
 mod inspect;
 mod manual;
 mod necklaces;
+mod pins;
 mod queens;
 mod shards;
 #[cfg(unix)]

@@ -1,18 +1,10 @@
 //! Files that earlier releases wrote. Every release must resume or merge them as they are, so a
 //! failure here is never fixed by making a fixture again.
 
-use std::fs;
-use std::path::Path;
-
 use crate::support::{Folder, dlx};
 
 fn fixtures() -> Folder {
-    let (folder, source) =
-        (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1"));
-    for entry in fs::read_dir(source).unwrap().map(Result::unwrap) {
-        folder.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
-    }
-    folder
+    Folder::new().with_fixtures("format-1")
 }
 
 fn assert_half_done(folder: &Folder, name: &str) {
@@ -43,6 +35,33 @@ fn counts_resume() {
                 "{name}"
             );
         }
+    }
+}
+
+/// These are past a counter's first stage, or past the first term of a sum, or use another rule.
+#[test]
+fn late_counts_resume() {
+    const SHARD: &str = "--count --shard 77/4096";
+    const SOLVE: &str = "solve --count --branching";
+    for (name, job, count) in [
+        ("all", "queens 15 --count", 2_279_184),
+        ("all-wide", &format!("queens 20 {SHARD}"), 5_205_196),
+        ("half-turn", "queens 24 --symmetry 180 --count", 11_675_080),
+        ("half-turn-wide", &format!("queens 35 --symmetry 180 {SHARD}"), 843_349_256),
+        ("quarter-turn", "queens 45 --symmetry 90 --count", 1_795_233_792),
+        ("quarter-turn-wide", &format!("queens 65 --symmetry 90 {SHARD}"), 1_252_762_976_256),
+        ("torus", "queens 19 --torus --count", 820_496),
+        ("conflicts", "conflicts 13", 73_712),
+        ("classes", "queens 14 --unique --count", 45_752),
+        ("turned-classes", "queens 21 --symmetry 180 --unique --count", 94_092),
+        ("first", &format!("{SOLVE} first colours.dlx"), 3358),
+        ("sharp", &format!("{SOLVE} sharp multiplicities.dlx"), 15_268),
+        ("nonsharp", &format!("{SOLVE} nonsharp plain.dlx"), 35_584),
+        ("weighted", &format!("{SOLVE} weighted colours.dlx"), 3358),
+    ] {
+        let folder = Folder::new().with_fixtures("pins").with_fixtures("format-1/late");
+        assert_half_done(&folder, &format!("{name}.ckpt"));
+        assert_eq!(folder.dlx(&format!("{job} --checkpoint {name}.ckpt")).count(), count, "{name}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! Runs `dlx` in a folder of its own.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -31,6 +31,16 @@ impl Folder {
         self
     }
 
+    /// Copies in the files of a folder under `tests/fixtures`.
+    pub fn with_fixtures(self, folder: &str) -> Self {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(folder);
+        let paths = fs::read_dir(source).unwrap().map(|entry| entry.unwrap().path());
+        for path in paths.filter(|path| path.is_file()) {
+            fs::copy(&path, self.0.path().join(path.file_name().unwrap())).unwrap();
+        }
+        self
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -45,7 +55,10 @@ impl Folder {
 
     pub fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_dlx"));
-        command.args(words.split_whitespace()).current_dir(self.0.path());
+        command
+            .args(words.split_whitespace())
+            .current_dir(self.0.path())
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
