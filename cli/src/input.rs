@@ -33,7 +33,7 @@ enum FormatName {
     Auto,
     /// Knuth's format
     Dlx,
-    /// The dialect of aaw/cover and xcover
+    /// The dialect of aaw/cover
     Cover,
     /// Rows of 0 and 1
     Matrix,

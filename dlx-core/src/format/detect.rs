@@ -13,9 +13,15 @@ pub(super) fn format(
     head: &str,
     try_as: impl Fn(Format) -> Option<Loaded>,
 ) -> Result<Format, Fault> {
+    let has_options = |loaded: Loaded| loaded.problem.option_count() > 0;
     let candidates = match name.and_then(by_ending) {
         Some(format @ (Format::Matrix | Format::Json)) => return Ok(format),
-        _ if let Some(what) = foreign_format(head) => return Err(Fault::ForeignFormat { what }),
+        ending if let Some(what) = foreign_format(head) => {
+            // Items may be named anything, `p xc 1 2` too, and no other tool ends its files so.
+            let is_ours =
+                ending == Some(Format::Dlx) && try_as(Format::Dlx).is_some_and(has_options);
+            return if is_ours { Ok(Format::Dlx) } else { Err(Fault::ForeignFormat { what }) };
+        }
         Some(Format::Dlx) if head.trim_start().starts_with("//") => {
             vec![Format::Cover, Format::Dlx]
         }

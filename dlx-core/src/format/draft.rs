@@ -6,7 +6,7 @@ use crate::builder::{BuildError, Builder};
 use crate::matrix::Bounds;
 use crate::problem::Problem;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Draft(Builder<String>);
 
 impl Draft {

@@ -126,6 +126,8 @@ pub enum Fault {
     UnknownKey { key: String, nearest: Option<String>, known: &'static [&'static str] },
     #[error("bad JSON: {message}")]
     Json { message: String },
+    #[error("{row:?} looks like a row with a typo; write 0 or 1, or begin a title with \"# \"")]
+    MistypedRow { row: String },
 }
 
 impl Fault {

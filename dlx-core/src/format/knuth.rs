@@ -3,36 +3,74 @@
 use super::draft::Draft;
 use super::error::excerpt;
 use super::text::Text;
-use super::{Fault, Format, ReadError};
+use super::{Fault, Format, Note, ReadError};
 use crate::matrix::Bounds;
 use crate::problem::Problem;
 
 /// Reads [`Format::Dlx`] or [`Format::Cover`].
-pub(super) fn read(text: &mut Text, dialect: Format) -> Result<Problem, ReadError> {
-    let mut parser = Parser { draft: Draft::default(), dialect, section: Section::Start };
-    let mut is_continued = false;
+///
+/// A `cover` file is read as aaw/cover reads it. If that fails and the [loose](Marks::Loose) reading
+/// does not, the loose one counts. It is a second parser from the first line where they differ.
+pub(super) fn read(text: &mut Text, dialect: Format) -> Result<(Problem, Vec<Note>), ReadError> {
+    let marks = if dialect == Format::Cover { Marks::Strict } else { Marks::None };
+    let (mut strict, mut loose) = (Ok(Parser::new(marks)), None);
+    let mut notes = Vec::new();
     while let Some((number, line)) = text.next_line()? {
-        let (line, continues) =
-            if dialect == Format::Cover { strip_cover_marks(line) } else { (line.trim(), false) };
-        let is_comment = line.starts_with('|') && !is_continued;
-        if line.is_empty() || is_comment {
-            continue;
+        if let Ok(parser) = &strict
+            && notes.is_empty()
+            && parser.could_read_loosely(line)
+        {
+            loose = Some(Parser { marks: Marks::Loose, ..parser.clone() });
+            notes.push(Note::LooseCover { line: number });
         }
-        parser.line(line, is_continued).map_err(|fault| fault.at(number))?;
-        is_continued = continues;
+        if let Ok(parser) = &mut strict
+            && let Err(fault) = parser.line(line)
+        {
+            strict = Err(fault.at(number));
+        }
+        if let Some(Err(fault)) = loose.as_mut().map(|parser| parser.line(line)) {
+            // The reading that got further is the one that was meant.
+            if strict.as_ref().is_err_and(|error| error.line() < Some(number)) {
+                strict = Err(fault.at(number));
+            }
+            loose = None;
+        }
+        if strict.is_err() && loose.is_none() {
+            break;
+        }
     }
-    if parser.section == Section::Start {
-        return Err(Fault::NoItems.into());
+    match (strict, loose) {
+        (Ok(parser), _) => Ok((parser.finish()?, Vec::new())),
+        (Err(_), Some(parser)) => Ok((parser.finish()?, notes)),
+        (Err(error), None) => Err(error),
     }
-    Ok(parser.draft.finish()?)
 }
 
-/// A line without its comment and its closing backslash, and whether it had the backslash.
-fn strip_cover_marks(line: &str) -> (&str, bool) {
-    let line = line.split_once("//").map_or(line, |(before, _)| before).trim();
-    match line.strip_suffix('\\') {
-        Some(rest) if rest.is_empty() || rest.ends_with(char::is_whitespace) => (rest, true),
-        _ => (line, false),
+/// What `//` and a closing `\` mean.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Marks {
+    /// Nothing: they are parts of names.
+    None,
+    /// A comment begins with a word, and a line with no words ends a continued one.
+    Strict,
+    /// A comment begins anywhere, and a line is continued past those with no words.
+    Loose,
+}
+
+impl Marks {
+    /// A line without its comment and its closing backslash, and whether it had the backslash.
+    fn strip(self, line: &str) -> (&str, bool) {
+        if self == Self::None {
+            return (line.trim(), false);
+        }
+        let begins_word = |before: &str| before.is_empty() || before.ends_with(char::is_whitespace);
+        let mut slashes = line.match_indices("//").map(|(start, _)| &line[..start]);
+        let line =
+            slashes.find(|before| self == Self::Loose || begins_word(before)).unwrap_or(line);
+        match line.trim().strip_suffix('\\') {
+            Some(rest) if begins_word(rest) => (rest, true),
+            _ => (line.trim(), false),
+        }
     }
 }
 
@@ -44,22 +82,51 @@ enum Section {
     Options,
 }
 
+#[derive(Clone)]
 struct Parser {
     draft: Draft,
-    dialect: Format,
+    marks: Marks,
     section: Section,
+    is_continued: bool,
 }
 
 impl Parser {
-    fn line(&mut self, line: &str, is_continued: bool) -> Result<(), Fault> {
+    fn new(marks: Marks) -> Self {
+        Self { draft: Draft::default(), marks, section: Section::Start, is_continued: false }
+    }
+
+    /// Whether the loose reading of the next line differs from this one.
+    fn could_read_loosely(&self, line: &str) -> bool {
+        self.marks == Marks::Strict && {
+            let strict = Marks::Strict.strip(line);
+            let is_comment = strict.0.starts_with('|') && !self.is_continued;
+            (strict != Marks::Loose.strip(line) && !is_comment)
+                || (self.is_continued && strict == ("", false))
+        }
+    }
+
+    fn line(&mut self, line: &str) -> Result<(), Fault> {
+        let (line, continues) = self.marks.strip(line);
+        if line.is_empty() {
+            self.is_continued &= continues || self.marks == Marks::Loose;
+            return Ok(());
+        }
+        if line.starts_with('|') && !self.is_continued {
+            return Ok(());
+        }
         if self.section == Section::Start {
             self.section = Section::Primary;
-        } else if !is_continued {
+        } else if !self.is_continued {
             self.section = Section::Options;
             self.draft.start_option()?;
         }
+        self.is_continued = continues;
         let take = if self.section == Section::Options { Self::entry } else { Self::item };
         line.split_whitespace().try_for_each(|word| take(self, word))
+    }
+
+    fn finish(mut self) -> Result<Problem, Fault> {
+        if self.section == Section::Start { Err(Fault::NoItems) } else { self.draft.finish() }
     }
 
     fn item(&mut self, word: &str) -> Result<(), Fault> {
@@ -91,7 +158,7 @@ impl Parser {
         let in_front = word.split_once('|').map(|(bounds, name)| (name, bounds));
         let in_brackets = || {
             let (name, bounds) = word.strip_suffix(']')?.rsplit_once('[')?;
-            (self.dialect == Format::Cover && bounds.contains(':')).then_some((name, bounds))
+            (self.marks != Marks::None && bounds.contains(':')).then_some((name, bounds))
         };
         in_front.or_else(in_brackets).map_or((word, None), |(name, bounds)| (name, Some(bounds)))
     }
@@ -109,8 +176,8 @@ impl Parser {
     }
 }
 
-/// Parses `v` or `u:v`.
+/// Parses `v`, `u:v`, or `:v`, which is `0:v`.
 fn parse_bounds(text: &str) -> Option<Bounds> {
     let (min, max) = text.split_once(':').unwrap_or((text, text));
-    Some(Bounds { min: min.parse().ok()?, max: max.parse().ok()? })
+    Some(Bounds { min: if min.is_empty() { 0 } else { min.parse().ok()? }, max: max.parse().ok()? })
 }

@@ -17,6 +17,9 @@ pub enum Note {
     EmptyColumns { count: usize },
     /// Some bytes, first on that line, were not UTF-8 and were read as Windows-1252.
     Windows1252 { line: usize },
+    /// A `cover` file reads only if `//` begins a comment inside a word, or a line is continued
+    /// past a blank one. That line is the first with either.
+    LooseCover { line: usize },
     /// `count` options have no primary item; `first` is the number of the first.
     UnusableOptions { count: usize, first: usize },
 }
@@ -35,6 +38,11 @@ impl fmt::Display for Note {
             Self::Windows1252 { line } => {
                 write!(f, "line {line} is not UTF-8; took its encoding as Windows-1252")
             }
+            Self::LooseCover { line } => write!(
+                f,
+                "from line {line}, took \"//\" inside a word as a comment and continued lines past \
+                 blank ones, since the file reads no other way"
+            ),
             Self::UnusableOptions { count: 1, first } => {
                 write!(f, "1 option has no primary item and is never chosen: option {first}")
             }

@@ -106,7 +106,7 @@ impl FromStr for Problem<String> {
     type Err = ReadError;
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
-        knuth::read(&mut Text::new(text.as_bytes()), Format::Dlx)
+        knuth::read(&mut Text::new(text.as_bytes()), Format::Dlx).map(|(problem, _)| problem)
     }
 }
 
@@ -119,7 +119,7 @@ fn parse(text: &mut Text, format: Format, secondary: &[String]) -> Result<Loaded
         return Err(Fault::SecondaryOutsideMatrix(format).into());
     }
     let (problem, mut notes) = match format {
-        Format::Dlx | Format::Cover => (knuth::read(text, format)?, Vec::new()),
+        Format::Dlx | Format::Cover => knuth::read(text, format)?,
         #[cfg(feature = "matrix")]
         Format::Matrix => super::matrix::read(text, secondary)?,
         #[cfg(feature = "json")]

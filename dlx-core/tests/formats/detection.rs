@@ -59,6 +59,14 @@ fn a_misleading_ending_is_pointed_out() {
 }
 
 #[test]
+fn items_may_look_like_the_header_of_another_format() {
+    assert_reads(
+        "p.dlx",
+        &[("p xc 1 2\np xc\n1 2\n", "p xc 1 2 / p xc / 1 2"), ("<a b> c;\nc;\n", "<a b> c; / c;")],
+    );
+}
+
+#[test]
 fn the_formats_of_other_tools_are_named() {
     for name in ["-", "p.dlx"] {
         assert_refuses(

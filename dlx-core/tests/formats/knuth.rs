@@ -97,6 +97,48 @@ fn the_dialect_has_comments_continued_lines_and_bracketed_multiplicities() {
 }
 
 #[test]
+fn the_dialect_is_read_as_its_own_program_reads_it() {
+    for (text, expected) in [
+        ("a | u\na u:http://x // web\n", "a | u / a u:http://x"),
+        ("a//1 a///2\na//1\na///2\t//\n", "a//1 a///2 / a//1 / a///2"),
+        ("a b\na \\\n\nb\n", "a b / a / b"),
+        ("a b\na \\\n// a comment\nb\n", "a b / a / b"),
+        ("a b \\\n\na\nb\n", "a b / a / b"),
+        ("a b\na \\\n\\\nb\n", "a b / a b"),
+    ] {
+        let loaded = load("p.xc", text);
+        assert_eq!((&*outline(&loaded.problem), &*loaded.notes), (expected, &[][..]), "{text:?}");
+    }
+}
+
+#[test]
+fn a_file_that_reads_only_loosely_is_read_so_with_a_note() {
+    for (text, expected, line) in [
+        ("a b\na// first\nb\n", "a b / a / b", 2),
+        ("a b// items\na\nb\n", "a b / a / b", 1),
+        ("a \\\n\nb\na b\n", "a b / a b", 2),
+    ] {
+        let loaded = load("p.xc", text);
+        assert_eq!(outline(&loaded.problem), expected);
+        assert_eq!(loaded.notes, [Note::LooseCover { line }]);
+    }
+    assert_refuses(
+        "p.xc",
+        &[
+            ("a\na// first\nb\n", r#"line 3: unknown item "b""#),
+            ("a//1 a//2\na//1\nb\n", r#"line 3: unknown item "b""#),
+        ],
+    );
+}
+
+#[test]
+fn an_empty_lower_bound_is_zero() {
+    assert_reads("p.dlx", &[(":2|a\n", "a[0:2]")]);
+    assert_reads("p.mcc", &[("a[:2] :1|b\n", "a[0:2] b[0:1]")]);
+    assert_refuses("p.dlx", &[(":|a\n", "bad multiplicity"), ("1:|a\n", "bad multiplicity")]);
+}
+
+#[test]
 fn a_path_names_the_file_and_gives_the_ending() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("p.mcc");

@@ -128,6 +128,35 @@ fn a_fault_is_never_taken_for_a_title_a_header_a_label_or_a_comment() {
 }
 
 #[test]
+fn a_mistyped_packed_row_is_no_title() {
+    for row in ["10O", "l00", "1OO", "1x0", "100O", "1O"] {
+        for above in ["", "Rota\n", "u v w\n"] {
+            assert_refuses("p.csv", &[(&format!("{above}{row}\n011\n100\n"), &format!("{row:?}"))]);
+        }
+    }
+    for title in ["Foo", "Q1", "v2.0", "2010-01-01", "#10"] {
+        assert_all_read_as("0 1 2 / 1 2 / 0", &[&format!("{title}\n011\n100\n")]);
+    }
+}
+
+#[test]
+fn a_column_of_other_values_is_blamed_and_the_labels_are_not() {
+    let blame = r#"the cell for item "price" holds"#;
+    assert_refuses(
+        "p.csv",
+        &[
+            ("crew,F1,F2,price\nada,1,0,5\nben,0,1,3\n", blame),
+            ("crew,F1,F2,price\nada,1,0,1\nben,0,1,3\n", blame),
+            ("crew;price;F1;F2\nada;5,5;1;\nben;3;;1\n", blame),
+            ("Rota\ncrew,F1,price\nada,1,low\nben,0,high\n", blame),
+            ("crew F1 price\nada 1 5\n", blame),
+            ("F1,F2,price\n1,0,5\n0,1,3\n", blame),
+            ("price,F1,F2\n5,1,0\n3,0,1\n", blame),
+        ],
+    );
+}
+
+#[test]
 fn a_column_that_was_taken_for_padding_may_not_fill_up_later() {
     let rows = 50_000;
     let text = "1,0,\n".repeat(rows) + "0,0,1\n";

@@ -20,13 +20,21 @@ pub(super) struct Body {
     has_index: bool,
     /// The width without the columns at the right that are empty in every row.
     filled_width: usize,
+    /// Whether the rows are written as `0110`.
+    is_packed: bool,
 }
 
 impl Body {
     pub fn of(rows: &[Row]) -> Option<Self> {
         let mut body: Vec<&Row> = rows.iter().filter(|row| row.is_bits()).collect();
         if body.is_empty() {
-            // A header alone, or rows that all have faults, which the last one stands for.
+            // A column that holds something else spoils every row. The rest still shows the layout.
+            let below_first =
+                rows.iter().filter(|row| !row.is_blank() && !row.is_comment()).skip(1);
+            body.extend(below_first.filter(|row| row.filled().any(is_bit)));
+        }
+        if body.is_empty() {
+            // A header alone, or rows that have no bit at all, which the last one stands for.
             let last = rows.iter().rfind(|row| !row.is_blank() && !row.is_comment())?;
             let width = last.len();
             return Some(Self { width, filled_width: width, ..Self::default() });
@@ -51,6 +59,7 @@ impl Body {
             spells_zeros: cells.any(|cell| bit::parse(cell) == Some(false)),
             has_words: words > bits_in_front,
             has_index,
+            is_packed: width > 1 && body.iter().all(|row| row.is_packed),
             filled_width: body.iter().map(|row| row.filled_len()).max()?,
         })
     }
@@ -91,6 +100,20 @@ impl Body {
             // Bare names just above the bits are a header of the wrong length.
             row.is_spaced || is_above_names || row.filled().any(|cell| cell.contains(' '))
         }
+    }
+
+    /// Whether a line is one word that, but for a slip of the finger, is a packed row like the others.
+    pub fn is_mistyped(&self, row: &Row) -> bool {
+        let word = row.cell(0);
+        let length = word.chars().count();
+        let like_bits = word.chars().filter(|&mark| "01OolI".contains(mark)).count();
+        self.is_packed
+            && row.len() == 1
+            && !row.is_comment()
+            && word.contains(['0', '1'])
+            && length.abs_diff(self.width) <= 1
+            && length - like_bits <= 1 + length / 8
+            && (like_bits > 1 || is_bit(&word[..word.ceil_char_boundary(1)]))
     }
 
     /// Whether the first row of `table` names the items.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::body::Body;
 use super::row::Row;
+use crate::format::error::excerpt;
 use crate::format::{Fault, Note, ReadError};
 
 pub(super) struct Layout {
@@ -26,6 +27,9 @@ impl Layout {
             .find(|&place| !rows[place].is_blank() && !body.is_title(&rows[place..]))
             .ok_or(Fault::NoItems)?;
         let (titles, table) = rows.split_at(top);
+        if let Some(row) = titles.iter().find(|row| body.is_mistyped(row)) {
+            return Err(Fault::MistypedRow { row: excerpt(row.cell(0)) }.at(row.line));
+        }
         let has_header = body.is_header(table);
         let header = has_header.then(|| &table[0]);
         let lacks_corner = header.is_some_and(|header| body.lacks_corner(header));
@@ -88,7 +92,9 @@ impl Layout {
         if fits {
             return Ok(());
         }
-        Err(if row.len() == self.body.width {
+        Err(if self.body.is_mistyped(row) {
+            Fault::MistypedRow { row: excerpt(row.cell(0)) }
+        } else if row.len() == self.body.width {
             Fault::RowLength { found: row.filled().count(), expected: end - left_margin }
         } else {
             Fault::RowLength { found: row.len(), expected: self.body.width }

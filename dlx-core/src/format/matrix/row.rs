@@ -12,6 +12,8 @@ pub(super) struct Row {
     pub cells: StringRecord,
     /// Whether white space divides the cells, as it does the words of a title.
     pub is_spaced: bool,
+    /// Whether nothing divides them, as in `0110`.
+    pub is_packed: bool,
 }
 
 impl Row {

@@ -50,7 +50,7 @@ impl Splitter {
     /// Reads the next line that is not blank into `row`, or returns `false` at the end.
     pub fn next_row(&mut self, text: &mut Text, row: &mut Row) -> Result<bool, ReadError> {
         row.cells.clear();
-        row.is_spaced = self.separator == ' ';
+        (row.is_spaced, row.is_packed) = (self.separator == ' ', false);
         self.parser.get_mut().get_mut().clear();
         loop {
             let Some((number, line)) = text.next_line()? else { return Ok(false) };
@@ -65,7 +65,7 @@ impl Splitter {
         }
         for _ in 0..MAX_ROW_LINES {
             if self.parse().map_err(|error| Fault::Io(error.into()))? {
-                self.tidy_into(&mut row.cells);
+                self.tidy_into(row);
                 return Ok(true);
             }
             let Some((_, line)) = text.next_line()? else { break };
@@ -98,7 +98,7 @@ impl Splitter {
         Ok(!swallowed_line_end || pending.ends_with("\n\"\n"))
     }
 
-    fn tidy_into(&self, cells: &mut StringRecord) {
+    fn tidy_into(&self, Row { cells, is_packed, .. }: &mut Row) {
         let fields = self.fields.iter().map(|field| {
             // The parser leaves the quotes of a cell that has a space before them.
             let unquote = || field.strip_prefix(' ')?.trim().strip_prefix('"')?.strip_suffix('"');
@@ -111,6 +111,7 @@ impl Splitter {
         let mut first_two = words.clone();
         match (first_two.next(), first_two.next()) {
             (Some(digits), None) if digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+                *is_packed = true;
                 cells.extend((0..digits.len()).map(|place| &digits[place..=place]));
             }
             _ => cells.extend(words),
