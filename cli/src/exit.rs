@@ -34,9 +34,11 @@ impl Exit {
             Some(SearchError::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => {
                 return signals::received().map_or(Self::Finished, Self::Signalled);
             }
-            Some(SearchError::Output(_) | SearchError::Save { .. } | SearchError::Thread(_)) => {
-                Self::Failed
+            // After a hang-up there is no terminal to write to, and the signal is the cause.
+            Some(SearchError::Output(_)) => {
+                signals::received().map_or(Self::Failed, Self::Signalled)
             }
+            Some(SearchError::Save { .. } | SearchError::Thread(_)) => Self::Failed,
             Some(SearchError::NoSample) => {
                 signals::received().map_or(Self::OutOfTime, Self::Signalled)
             }

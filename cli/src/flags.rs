@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use dlx_core::{Backend, Branching, Engine, Memo, Problem, Shard};
+use dlx_core::driver::files;
+use dlx_core::{Backend, Branching, Checkpoint, Engine, Memo, Problem, Shard};
 
 /// What to print of the solutions.
 #[derive(Args, Clone, Copy, Default)]
@@ -73,6 +74,24 @@ impl RunFlags {
     /// `None` for stdout.
     pub fn output(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
+    /// Refuses to write a file twice over, or to write one of the `inputs`. `-` is stdin.
+    pub fn protect(&self, inputs: &[(&str, &Path)]) -> Result<()> {
+        let output = match self.output() {
+            Some(path) => ("--output", path),
+            None => ("stdout", Path::new("/dev/stdout")),
+        };
+        let saved: Vec<_> =
+            self.checkpoint.iter().flat_map(|path| Checkpoint::new(path).files()).collect();
+        let roles = ["--checkpoint", "the checkpoint's draft", "the checkpoint's lock"];
+        let mut written = vec![output];
+        written.extend(roles.into_iter().zip(saved.iter().map(PathBuf::as_path)));
+        for &(role, path) in inputs {
+            let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
+            files::ensure_distinct(&[&[(role, path)], &written[..]].concat())?;
+        }
+        Ok(files::ensure_distinct(&written)?)
     }
 
     pub fn backend(&self) -> Backend {

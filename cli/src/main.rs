@@ -33,7 +33,7 @@ Examples:
   dlx solve puzzle.dlx --count   The number of exact covers of your own problem
 
 Exit status: 0 finished, 1 failed while running, 2 bad arguments or input, 124 out of time,
-130 SIGINT, 143 SIGTERM.";
+128 plus its number after a signal (130 for Ctrl-C).";
 
 #[derive(Subcommand)]
 enum Command {

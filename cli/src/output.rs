@@ -1,15 +1,16 @@
 //! Where results go: stdout, or the file of `--output`.
 
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
+use std::path::Path;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 use std::{process, thread};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use dlx_core::SearchError;
+use dlx_core::driver::files;
 use serde::Serialize;
 
 use crate::exit::{Exit, warn};
@@ -66,18 +67,25 @@ impl Output {
         Self::file(path, true)
     }
 
-    fn file(path: &Path, is_emptied: bool) -> Result<Self> {
-        let file = File::options().append(true).create(true).open(path);
-        let file = file.map_err(|source| SearchError::Open { path: path.to_owned(), source })?;
-        Ok(Self::File { file, is_emptied })
+    fn file(path: &Path, is_continued: bool) -> Result<Self> {
+        let cannot_open = |source| SearchError::Open { path: path.to_owned(), source };
+        // Not opened for appending, since Windows would then refuse to empty it.
+        let file = File::options().write(true).create(true).truncate(false).open(path);
+        let mut file = file.map_err(cannot_open)?;
+        match files::lock(&file, path)? {
+            // The run that wrote the file's first part has given this warning.
+            Some(warning) if !is_continued => warn(warning),
+            _ => {}
+        }
+        if is_continued {
+            file.seek(SeekFrom::End(0)).map_err(cannot_open)?;
+        }
+        Ok(Self::File { file, is_emptied: is_continued })
     }
 
-    /// Whether to colour text: only on a terminal, and not under NO_COLOR.
+    /// Whether to colour text. `console` knows terminals, NO_COLOR, CLICOLOR and CLICOLOR_FORCE.
     pub fn has_colour(&self) -> bool {
-        let is_set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        matches!(self, Self::Terminal)
-            && is_set("NO_COLOR").is_none()
-            && is_set("TERM").is_some_and(|term| term != "dumb")
+        !matches!(self, Self::File { .. }) && console::colors_enabled()
     }
 
     pub fn record(&mut self, record: &impl Serialize) -> Result<()> {
@@ -160,28 +168,4 @@ fn stdout_is_pipe() -> bool {
 #[cfg(not(unix))]
 fn stdout_is_pipe() -> bool {
     true
-}
-
-/// Whether a path is a regular file, or would be made one: not a pipe or a device.
-pub fn is_storage(path: &Path) -> bool {
-    path.is_file() || !path.exists()
-}
-
-/// Refuses two names for one file, since writing one would destroy the other.
-pub fn ensure_distinct(files: &[(&str, Option<&Path>)]) -> Result<()> {
-    let resolve = |path: &Path| -> Option<PathBuf> {
-        let path = std::path::absolute(path).ok()?;
-        let in_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
-        fs::canonicalize(&path).ok().or_else(in_folder)
-    };
-    let files: Vec<_> = files
-        .iter()
-        .filter_map(|&(role, path)| Some((role, resolve(path.filter(|path| is_storage(path))?)?)))
-        .collect();
-    for (position, (role, path)) in files.iter().enumerate() {
-        for (other_role, other) in &files[..position] {
-            ensure!(path != other, "{other_role} and {role} are the same file, {}", path.display());
-        }
-    }
-    Ok(())
 }

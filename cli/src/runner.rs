@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use dlx_core::driver::files::is_storage;
 use dlx_core::driver::{Forest, Listing};
 use dlx_core::{Checkpoint, Estimate, Progress, Search, SearchError, Status, Summary};
 
 use crate::exit::{Exit, note, say, warn};
 use crate::flags::{ResultFlags, RunFlags};
-use crate::output::{OnBoard, Output, ensure_distinct, is_storage};
+use crate::output::{OnBoard, Output};
 use crate::progress::{Display, rounded, span};
 use crate::signals;
 
@@ -29,6 +30,8 @@ pub struct Runner<'f> {
     pub nouns: [&'static str; 2],
     /// What to suggest if the next search is slow to find anything.
     pub hint: Option<&'static str>,
+    /// Why the next search has no solution, if that is plain beforehand.
+    pub reason: Option<String>,
 }
 
 impl<'f> Runner<'f> {
@@ -42,8 +45,9 @@ impl<'f> Runner<'f> {
             checkpoint.is_none() || results.count || output.is_none_or(is_storage),
             "with --checkpoint, --output must be a regular file so that it can be continued"
         );
-        ensure_distinct(&[("--output", output), ("--checkpoint", checkpoint)])?;
-        let output = Output::open(output)?;
+        flags.protect(&[])?;
+        // The library opens and locks a stream that can be resumed.
+        let output = Output::open(output.filter(|_| checkpoint.is_none() || results.count))?;
         Ok(Self {
             flags,
             results,
@@ -52,6 +56,7 @@ impl<'f> Runner<'f> {
             n: None,
             nouns: ["solution", "solutions"],
             hint: None,
+            reason: None,
         })
     }
 
@@ -126,7 +131,9 @@ impl<'f> Runner<'f> {
                 self.nouns[1]
             ));
         }
-        if estimate.nodes >= Estimate::LARGEST {
+        if self.reason.is_some() {
+            self.say_no_solution();
+        } else if estimate.nodes >= Estimate::LARGEST {
             warn("the tree is too large to estimate; these numbers are lower bounds");
         } else if estimate.nodes_error > estimate.nodes / 3.0 {
             warn("a few probes dominate this estimate; the tree may be much larger");
@@ -165,7 +172,8 @@ impl<'f> Runner<'f> {
         let display = Display::new(self.flags.progress.unwrap_or_default(), self.n);
         let (hint, began) = (Cell::new(self.hint), Instant::now());
         // A new search, since the callback below borrows from this function.
-        let mut search = self.limit(Search::new(search.into_forest()));
+        let mut search =
+            self.limit(Search::new(search.into_forest())).on_warning(|warning| warn(warning));
         if let Some(path) = &self.flags.checkpoint {
             let checkpoint = Checkpoint::new(path).style(style);
             search = search.checkpoint(
@@ -188,7 +196,18 @@ impl<'f> Runner<'f> {
         Ok(summary)
     }
 
+    pub fn say_no_solution(&self) {
+        let board = self.n.map_or(String::new(), |n| format!("n={n} has "));
+        let reason = self.reason.as_ref().map_or(String::new(), |reason| format!(": {reason}"));
+        note(format_args!("{board}no solution{reason}"));
+    }
+
     fn close(&self, summary: &Summary, display: &Display) {
+        let is_empty =
+            summary.status == Status::Complete && summary.shard.is_none() && summary.count == 0;
+        if is_empty || self.reason.is_some() {
+            self.say_no_solution();
+        }
         let noun = self.nouns[usize::from(summary.count != 1)];
         let (board, found) = (display.prefix(), format!("{} {noun}", summary.count));
         let (percent, time) = (100.0 * summary.fraction, span(summary.seconds));
@@ -198,6 +217,7 @@ impl<'f> Runner<'f> {
             (Status::Complete, Some(shard)) => warn(format_args!(
                 "{board}{found} in shard {shard} alone; `dlx merge` adds up the shards"
             )),
+            _ if is_empty => {}
             (Status::Limit, _) if shows_count => {
                 warn(format_args!("{board}{found} at the limit; there may be more"))
             }

@@ -52,7 +52,7 @@ pub use cover::givens::Obstacle;
 pub use cover::memo::Memo;
 pub use cover::search::{Engine, ExactCover};
 pub use driver::checkpoint::Checkpoint;
-pub use driver::error::{Refusal, SearchError};
+pub use driver::error::{Refusal, SearchError, Warning};
 pub use driver::estimate::Estimate;
 pub use driver::merge::{MergeError, merge};
 pub use driver::progress::Progress;

@@ -9,10 +9,10 @@ use dlx_core::{Cover, Problem};
 use serde_json::json;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::exit::{Exit, note};
+use crate::exit::Exit;
 use crate::flags::{EngineFlags, ResultFlags, RunFlags};
-use crate::input::{ProblemFlags, expect_piped, is_stdin};
-use crate::output::ensure_distinct;
+use crate::input::{ProblemFlags, expect_piped};
+
 use crate::runner::Runner;
 
 const EXAMPLES: &str = "\
@@ -61,8 +61,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         expect_piped("a problem file, or a problem on stdin")?;
     }
     let path = args.file.as_deref().unwrap_or(Path::new("-"));
-    let input = if is_stdin(path) { Path::new("/dev/stdin") } else { path };
-    ensure_distinct(&[("the problem", Some(input)), ("--output", args.run.output())])?;
+    args.run.protect(&[("the problem", path)])?;
     let problem = args.input.read(path)?;
     let find_all = |names: &[String]| {
         names.iter().map(|name| find(&problem, name)).collect::<Result<Vec<_>>>()
@@ -77,13 +76,12 @@ pub fn run(args: &Args) -> Result<Exit> {
     if let Some(bytes) = args.method.memory {
         search = search.memory(bytes);
     }
-    if let Some(obstacle) = search.obstacle()? {
-        note(format_args!("no solution: {}", obstacle.explain(&problem)));
-    }
+    let obstacle = search.obstacle()?;
+    let mut runner = Runner::new(&args.run, args.results)?;
+    runner.reason = obstacle.map(|obstacle| obstacle.explain(&problem));
     let printer = Printer::new(&problem, args);
     let style = if args.run.checkpoint.is_some() { printer.style() } else { String::new() };
-    Runner::new(&args.run, args.results)?
-        .run(search, &style, |cover, text| printer.print(cover, text))
+    runner.run(search, &style, |cover, text| printer.print(cover, text))
 }
 
 /// The option that `name` stands for. `number:` or `label:` before it settles which is meant.

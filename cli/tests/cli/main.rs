@@ -2,6 +2,8 @@
 
 mod arguments;
 mod checkpoints;
+#[cfg(unix)]
+mod files;
 mod inspect;
 mod manual;
 mod necklaces;

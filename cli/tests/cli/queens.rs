@@ -87,9 +87,34 @@ fn no_solution_comes_with_its_plain_reason() {
         ("9 --torus", "neither 2 nor 3"),
         ("8 --place 0,0 --place 3,3", "0,0 and 3,3 attack"),
         ("3 --one", "no solution"),
+        ("3", "n=3 has no solution"),
+        ("3 --unique --output /dev/null", "no solution"),
+        ("6..7 --symmetry 90", "n=7 has no solution"),
     ] {
         assert_eq!(dlx(&format!("queens {flags}")).says(reason).text(), "");
     }
+}
+
+#[test]
+fn only_a_whole_search_says_that_there_is_no_solution() {
+    let triangle = |flags| Folder::new().pipe("a b c\na b\nb c\na c\n", &format!("solve {flags}"));
+    for flags in ["", "--count", "--limit 1", "--progress plain"] {
+        assert_eq!(triangle(flags).exits(0).stderr, "note: no solution\n", "{flags}");
+    }
+    for flags in ["--shard 0/2", "--limit 0", "--time-limit 0"] {
+        assert!(!triangle(flags).stderr.contains("no solution"), "{flags}");
+    }
+}
+
+#[test]
+fn colour_follows_the_usual_variables() {
+    let is_coloured = |forced| {
+        let folder = Folder::new();
+        let mut command = folder.command("queens 4 --format board");
+        command.env_remove("NO_COLOR").env("CLICOLOR_FORCE", forced);
+        command.output().unwrap().stdout.contains(&0x1b)
+    };
+    assert_eq!(["0", "1"].map(is_coloured), [false, true]);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Signals and closed pipes.
 
-use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Command, Stdio};
+use std::io::{BufRead, BufReader, Lines, Read};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStderr, Command, Stdio};
 
 use serde_json::Value;
 
@@ -16,20 +17,59 @@ fn send(signal: &str, child: &Child) {
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
+const ENDLESS: &str = "queens 24 --count --engine bits --progress json --checkpoint saved";
+
+/// The tests may themselves have been started with a signal ignored.
+#[allow(unsafe_code, reason = "only the child can set its own signal actions")]
+fn set_action(command: &mut Command, signal: i32, action: libc::sighandler_t) {
+    // SAFETY: `signal` may be called between fork and exec, and neither action is a handler.
+    unsafe {
+        command.pre_exec(move || {
+            libc::signal(signal, action);
+            Ok(())
+        });
+    }
+}
+
+/// Returns once the run has reported a solution.
+fn start_counting(command: &mut Command) -> (Child, Lines<BufReader<ChildStderr>>) {
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut reports = BufReader::new(child.stderr.take().unwrap()).lines();
+    reports.find(|line| !line.as_ref().unwrap().contains("\"count\":\"0\"")).unwrap().unwrap();
+    (child, reports)
+}
+
+#[test]
+fn a_signal_that_was_ignored_stays_ignored() {
+    let folder = Folder::new();
+    let mut command = folder.command(ENDLESS);
+    set_action(&mut command, libc::SIGHUP, libc::SIG_IGN);
+    let (mut child, mut reports) = start_counting(&mut command);
+    send("HUP", &child);
+    assert!(reports.nth(10).is_some(), "the run ended");
+    send("TERM", &child);
+    assert_eq!(child.wait().unwrap().code(), Some(143));
+}
+
 #[test]
 fn a_signal_gives_the_count_so_far_and_saves_it() {
-    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+    for (signal, number) in [
+        ("INT", libc::SIGINT),
+        ("TERM", libc::SIGTERM),
+        ("HUP", libc::SIGHUP),
+        ("USR1", libc::SIGUSR1),
+        ("XCPU", libc::SIGXCPU),
+    ] {
         let folder = Folder::new();
-        let mut child =
-            start(&folder, "queens 24 --count --engine bits --progress json --checkpoint saved");
-        let mut reports = BufReader::new(child.stderr.take().unwrap()).lines();
-        reports.find(|line| !line.as_ref().unwrap().contains("\"count\":\"0\"")).unwrap().unwrap();
+        let mut command = folder.command(ENDLESS);
+        set_action(&mut command, number, libc::SIG_DFL);
+        let (child, _reports) = start_counting(&mut command);
         send(signal, &child);
         let output = child.wait_with_output().unwrap();
         let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!(
             (output.status.code(), summary["status"].as_str()),
-            (Some(status), Some("interrupted"))
+            (Some(128 + number), Some("interrupted"))
         );
         assert_ne!(summary["count"], "0");
         assert!(

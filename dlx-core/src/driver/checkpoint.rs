@@ -1,11 +1,12 @@
 //! Keeps a checkpoint safe on disk: locked, replaced atomically, and synced.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::error::{Refusal, SearchError};
+use super::error::{Refusal, SearchError, Warning};
+use super::files;
 use super::snapshot::{MAGIC, Signature, Snapshot};
 
 /// Where and how often a search saves its state. The same search with the same file resumes.
@@ -44,57 +45,74 @@ impl Checkpoint {
     pub fn style(self, style: impl Into<String>) -> Self {
         Self { style: style.into(), ..self }
     }
+
+    /// The files that saving writes: the checkpoint, its draft and its lock. If the checkpoint is a
+    /// symbolic link, they are where that leads.
+    pub fn files(&self) -> [PathBuf; 3] {
+        let target = files::follow_links(&self.path).into_os_string();
+        ["", ".dlx-tmp", ".dlx-lock"].map(|ending| {
+            let mut name = target.clone();
+            name.push(ending);
+            name.into()
+        })
+    }
 }
 
 /// A checkpoint file that this run alone may use.
 pub(super) struct Store {
     path: PathBuf,
+    draft: PathBuf,
     signature: Signature,
     /// Each save replaces the checkpoint, so the lock has to be on another file.
-    _lock: File,
+    lock: (PathBuf, File),
+    has_warned: bool,
 }
 
 impl Store {
     /// Locks the checkpoint, and reads it if it exists.
     pub fn open(
-        path: &Path,
+        checkpoint: &Checkpoint,
         signature: Signature,
+        warnings: &mut Vec<Warning>,
     ) -> Result<(Self, Option<Snapshot>), SearchError> {
-        let cannot_open = |source| SearchError::Open { path: path.to_owned(), source };
-        let refuse = |reason| SearchError::Checkpoint { path: path.to_owned(), reason };
+        let [path, draft, lock_path] = checkpoint.files();
+        let cannot_open = |source| SearchError::Open { path: checkpoint.path.clone(), source };
+        let refuse = |reason| SearchError::Checkpoint { path: checkpoint.path.clone(), reason };
         let load = || {
-            let text = read_if_checkpoint(path).map_err(cannot_open)?;
+            let text = read_if_checkpoint(&path).map_err(cannot_open)?;
             text.map(|text| Snapshot::decode(&text, &signature).map_err(refuse)).transpose()
         };
         // A wrong file is refused before a lock file is left beside it.
         load()?;
-        let lock = File::create(sibling(path, ".dlx-lock")).map_err(cannot_open)?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => refuse(Refusal::Locked),
-            TryLockError::Error(source) => cannot_open(source),
-        })?;
+        let lock = File::create(&lock_path).map_err(cannot_open)?;
+        match files::lock(&lock, &checkpoint.path) {
+            Err(SearchError::InUse { .. }) => return Err(refuse(Refusal::Locked)),
+            locked => warnings.extend(locked?),
+        }
         let snapshot = load()?;
-        Ok((Self { path: path.to_owned(), signature, _lock: lock }, snapshot))
+        Ok((Self { path, draft, signature, lock: (lock_path, lock), has_warned: false }, snapshot))
     }
 
-    pub fn save(&self, snapshot: &Snapshot) -> Result<(), SearchError> {
-        let draft = sibling(&self.path, ".dlx-tmp");
+    /// Only the first save that has a warning returns it.
+    pub fn save(&mut self, snapshot: &Snapshot) -> Result<Option<Warning>, SearchError> {
         let save = || {
-            let mut file = File::create(&draft)?;
+            let mut file = File::create(&self.draft)?;
             file.write_all(snapshot.encode(&self.signature).as_bytes())?;
             file.sync_all()?;
-            fs::rename(&draft, &self.path)?;
-            sync_folder_of(&self.path)
+            drop(file);
+            fs::rename(&self.draft, &self.path)?;
+            files::sync_folder_of(&self.path)
         };
-        save().map_err(|source| {
-            _ = fs::remove_file(&draft);
+        let warning = save().map_err(|source| {
+            _ = fs::remove_file(&self.draft);
             SearchError::Save { path: self.path.clone(), source }
-        })
+        })?;
+        Ok(warning.filter(|_| !std::mem::replace(&mut self.has_warned, true)))
     }
 
     /// Clears up after a finished search. Its checkpoint never changes again, so it needs no lock.
     pub fn remove_lock(self) {
-        _ = fs::remove_file(sibling(&self.path, ".dlx-lock"));
+        _ = fs::remove_file(&self.lock.0);
     }
 }
 
@@ -110,16 +128,4 @@ fn read_if_checkpoint(path: &Path) -> io::Result<Option<String>> {
         file.read_to_end(&mut bytes)?;
     }
     Ok(Some(String::from_utf8_lossy(&bytes).into_owned()))
-}
-
-fn sibling(path: &Path, ending: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(ending);
-    name.into()
-}
-
-/// A rename survives a power cut only once its folder is synced. Windows has no such call.
-fn sync_folder_of(path: &Path) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    if cfg!(unix) { File::open(folder.unwrap_or(Path::new(".")))?.sync_all() } else { Ok(()) }
 }

@@ -27,6 +27,24 @@ pub enum SearchError {
     InvalidPiece,
     #[error("the time ran out, or the run was interrupted, before the tree had been sampled")]
     NoSample,
+    #[error("{} and {} are the same file, {}", roles[0], roles[1], path.display())]
+    SameFile { roles: [String; 2], path: PathBuf },
+    #[error("cannot write to {}: another run is using it", path.display())]
+    InUse { path: PathBuf },
+}
+
+/// A safeguard that a run has to do without. It goes on all the same.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant and fields")]
+pub enum Warning {
+    #[error("the file system cannot lock {}, so take care that no other run uses it", path.display())]
+    NoLocks { path: PathBuf },
+    #[error(
+        "the file system cannot sync the folder of {}, so a power cut may lose the latest save",
+        path.display()
+    )]
+    NoFolderSync { path: PathBuf },
 }
 
 /// Why a checkpoint was refused. A refused checkpoint and its output are left as they were.

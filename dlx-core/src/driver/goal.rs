@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::crew::NewEncoder;
-use super::error::{Refusal, SearchError};
+use super::error::{Refusal, SearchError, Warning};
 use super::forest::Forest;
 use super::outlet::{Consumer, Outlet, OutputFile};
 use super::search::Settings;
@@ -39,21 +39,19 @@ pub(super) fn open_outlet<'r>(
     goal: Goal<'r>,
     settings: &Settings<'_>,
     saved: Option<&Snapshot>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<(Option<&'r NewEncoder<'r>>, Outlet<'r>), SearchError> {
     Ok(match goal {
         Goal::Count => (None, Outlet::Nowhere),
         Goal::Consume(encoder, consumer) => (Some(encoder), Outlet::Consumer(consumer)),
         Goal::WriteFile(encoder, output) => {
-            let file = match saved.zip(settings.checkpoint.as_ref()) {
-                None => OutputFile::create(output, settings.checkpoint.is_some())?,
-                Some((saved, checkpoint)) => {
-                    OutputFile::resume(output, saved.output)?.ok_or_else(|| {
-                        let (output, length) = (output.to_owned(), saved.output.length);
-                        let reason = Refusal::OutputChanged { output, length };
-                        SearchError::Checkpoint { path: checkpoint.path.clone(), reason }
-                    })?
-                }
-            };
+            let checkpoint = settings.checkpoint.as_ref();
+            let mark = checkpoint.map(|_| saved.map(|saved| saved.output).unwrap_or_default());
+            let file = OutputFile::open(output, mark, warnings)?.ok_or_else(|| {
+                let (output, length) = (output.to_owned(), mark.unwrap_or_default().length);
+                let path = checkpoint.map(|checkpoint| checkpoint.path.clone()).unwrap_or_default();
+                SearchError::Checkpoint { path, reason: Refusal::OutputChanged { output, length } }
+            })?;
             (Some(encoder), Outlet::File(file))
         }
     })

@@ -62,6 +62,7 @@ pub(crate) mod checkpoint;
 mod crew;
 pub(crate) mod error;
 pub(crate) mod estimate;
+pub mod files;
 mod forest;
 mod goal;
 pub(crate) mod job;

@@ -7,7 +7,8 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::error::SearchError;
+use super::error::{SearchError, Warning};
+use super::files;
 
 /// How much of an output file had been written when a checkpoint was saved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,26 +50,35 @@ pub(super) struct OutputFile(File);
 impl OutputFile {
     const TAIL_BYTES: u64 = 4096;
 
-    pub fn create(path: &Path, is_resumable: bool) -> Result<Self, SearchError> {
-        let mut options = OpenOptions::new();
-        let file = options.read(is_resumable).write(true).create(true).truncate(true).open(path);
-        file.map(Self).map_err(|source| SearchError::Open { path: path.to_owned(), source })
-    }
-
-    /// Opens the file and drops what follows `mark`. `None` if it does not hold what the mark says.
-    pub fn resume(path: &Path, mark: OutputMark) -> Result<Option<Self>, SearchError> {
-        if mark.length == 0 {
-            return Self::create(path, true).map(Some);
-        }
-        let resume = || {
-            let mut file = Self(OpenOptions::new().read(true).write(true).open(path)?);
-            let is_intact = file.mark_at(mark.length)? == mark;
-            is_intact.then(|| file.0.set_len(mark.length).map(|()| file)).transpose()
-        };
-        resume().or_else(|source| match source.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::UnexpectedEof => Ok(None),
+    /// Opens and locks a file, and drops what follows `mark`, or everything if there is no mark.
+    /// `None` if it does not hold what the mark says.
+    pub fn open(
+        path: &Path,
+        mark: Option<OutputMark>,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Option<Self>, SearchError> {
+        let cannot_open = |source: io::Error| match source.kind() {
+            io::ErrorKind::UnexpectedEof => Ok(None),
             _ => Err(SearchError::Open { path: path.to_owned(), source }),
-        })
+        };
+        let kept = mark.map_or(0, |mark| mark.length);
+        let mut options = OpenOptions::new();
+        let mut file = match options.read(mark.is_some()).write(true).create(kept == 0).open(path) {
+            Ok(file) => Self(file),
+            Err(error) if kept > 0 && error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            Err(error) => return cannot_open(error),
+        };
+        warnings.extend(files::lock(&file.0, path)?);
+        let cut_back = || {
+            if kept > 0 && Some(file.mark_at(kept)?) != mark {
+                return Ok(None);
+            }
+            if file.0.metadata()?.is_file() {
+                file.0.set_len(kept)?;
+            }
+            Ok(Some(file))
+        };
+        cut_back().or_else(cannot_open)
     }
 
     /// Leaves the file's position at `length`.

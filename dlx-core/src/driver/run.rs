@@ -48,17 +48,18 @@ struct Run<'r, 's> {
 
 pub(super) fn run<'r>(
     forest: &'r dyn Forest,
-    settings: Settings<'_>,
+    mut settings: Settings<'_>,
     goal: Goal<'r>,
 ) -> Result<Summary, SearchError> {
     let (started, signals) = (Instant::now(), settings.signals());
-    let opened = settings
-        .checkpoint
-        .as_ref()
-        .map(|checkpoint| Store::open(&checkpoint.path, signature(forest, &settings, &goal)));
+    let mut warnings = Vec::new();
+    let opened = settings.checkpoint.as_ref().map(|checkpoint| {
+        Store::open(checkpoint, signature(forest, &settings, &goal), &mut warnings)
+    });
     let (store, saved) = opened.transpose()?.unzip();
     let saved = saved.flatten();
-    let (encoder, outlet) = open_outlet(goal, &settings, saved.as_ref())?;
+    let (encoder, outlet) = open_outlet(goal, &settings, saved.as_ref(), &mut warnings)?;
+    warnings.iter().for_each(&mut settings.on_warning);
     let (is_new, mut walker) = (saved.is_none(), None);
     let mut state = match (saved, settings.shard) {
         (Some(saved), _) => saved,
@@ -237,16 +238,24 @@ impl<'r> Run<'r, '_> {
     }
 
     fn save(&mut self) -> Result<(), SearchError> {
-        let Some(store) = &self.store else { return Ok(()) };
+        if self.store.is_none() {
+            return Ok(());
+        }
         let pending = if self.is_over() { &[] } else { &self.pending[..] };
-        store.save(&Snapshot {
+        let snapshot = Snapshot {
             work: self.state.work.clone(),
             seconds: self.seconds(),
             fraction: self.meter.fraction,
             plan: self.state.plan,
             output: self.outlet.sync()?,
             pending: pending.iter().map(|ticket| Piece::clone(&ticket.piece)).collect(),
-        })
+        };
+        if let Some(store) = &mut self.store
+            && let Some(warning) = store.save(&snapshot)?
+        {
+            (self.settings.on_warning)(&warning);
+        }
+        Ok(())
     }
 
     fn finish(mut self, signals: &Signals<'_>, was_over: bool) -> Result<Summary, SearchError> {

@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 
 use super::checkpoint::Checkpoint;
 use super::crew::{Encoder, NewEncoder};
-use super::error::SearchError;
+use super::error::{SearchError, Warning};
 use super::estimate::{Estimate, estimate};
+use super::files;
 use super::forest::{Forest, Listing};
 use super::goal::Goal;
 use super::job::Signals;
@@ -32,6 +33,7 @@ pub(crate) struct Settings<'a> {
     cancel: Option<&'a AtomicBool>,
     pub limit: Option<u64>,
     pub on_progress: Option<OnProgress<'a>>,
+    pub on_warning: Box<dyn FnMut(&Warning) + 'a>,
     pub progress_interval: Duration,
     pub checkpoint: Option<Checkpoint>,
     pub shard: Option<Shard>,
@@ -94,6 +96,7 @@ impl<'a, F: Forest> Search<'a, F> {
             cancel: None,
             limit: None,
             on_progress: None,
+            on_warning: Box::new(|_| {}),
             progress_interval: Duration::from_millis(100),
             checkpoint: None,
             shard: None,
@@ -140,6 +143,12 @@ impl<'a, F: Forest> Search<'a, F> {
     /// Calls `report` about ten times a second, more often at first, and once at the end.
     pub fn on_progress(mut self, report: impl FnMut(&Progress) + 'a) -> Self {
         self.settings.on_progress = Some(Box::new(report));
+        self
+    }
+
+    /// Calls `warn` when the run has to do without a safeguard.
+    pub fn on_warning(mut self, warn: impl FnMut(&Warning) + 'a) -> Self {
+        self.settings.on_warning = Box::new(warn);
         self
     }
 
@@ -271,6 +280,9 @@ impl<F: Listing> Search<'_, F> {
         format: impl Fn(&F::Solution, &mut Vec<u8>) + Sync,
     ) -> Result<Summary, SearchError> {
         self.validate()?;
+        for file in self.settings.checkpoint.iter().flat_map(Checkpoint::files) {
+            files::ensure_distinct(&[("the output", path.as_ref()), ("the checkpoint", &file)])?;
+        }
         let new_encoder = || encoder(&self.forest, &format);
         run(&self.forest, self.settings, Goal::WriteFile(&new_encoder, path.as_ref()))
     }

@@ -16,7 +16,7 @@ use nqueens_cover::{Board, MAX_ENCODED, One, Queens, QueensError};
 pub use self::args::Args;
 use self::args::Format;
 use self::print::Printer;
-use crate::exit::{Exit, note, warn};
+use crate::exit::{Exit, warn};
 use crate::runner::Runner;
 use crate::signals;
 
@@ -88,7 +88,7 @@ fn search(
     sheet: &mut Vec<Board>,
 ) -> Result<Exit> {
     let search = queens.search()?;
-    explain(args, runner, search.forest().obstacle());
+    runner.reason = search.forest().obstacle().map(|obstacle| obstacle.to_string());
     if args.format == Format::Svg {
         let summary = runner.for_each(search, |board| {
             sheet.push(board.clone());
@@ -122,8 +122,8 @@ fn find_one(
             runner.output.text(text)?;
         }
         One::Impossible(obstacle) => {
-            let reason = obstacle.map_or(String::new(), |obstacle| format!(": {obstacle}"));
-            note(format_args!("n={} has no solution{reason}", runner.n.unwrap_or_default()));
+            runner.reason = obstacle.map(|obstacle| obstacle.to_string());
+            runner.say_no_solution();
         }
         _ => {
             warn("stopped before a solution was found");
@@ -131,15 +131,4 @@ fn find_one(
         }
     }
     Ok(signals::received().map_or(Exit::Finished, Exit::Signalled))
-}
-
-/// In a range, theory's gaps are expected and pass in silence.
-fn explain(args: &Args, runner: &Runner<'_>, obstacle: Option<nqueens_cover::Obstacle>) {
-    use nqueens_cover::Obstacle::{QuarterTurn, Torus};
-    let is_range = args.sizes.start() != args.sizes.end();
-    if let Some(obstacle) =
-        obstacle.filter(|obstacle| !is_range || !matches!(obstacle, QuarterTurn | Torus))
-    {
-        note(format_args!("n={} has no solution: {obstacle}", runner.n.unwrap_or_default()));
-    }
 }

@@ -60,6 +60,14 @@ fn check(cpu: impl Cpu) {
             }
         }
     }
+    // The limits, where a size no longer fits in 15 bits and an item's number needs 12.
+    for (options, items) in [(32_767, 33), (32_768, 256), (2048, 4096)] {
+        for odds in [1, 8] {
+            let (mut table, state) = random_table(options, items, odds);
+            let expected = measured(Portable, &mut table, &state);
+            assert_eq!(measured(cpu, &mut table, &state), expected, "{options} by {items}");
+        }
+    }
     check_small::<1, 1>(cpu);
     check_small::<1, 2>(cpu);
     check_small::<2, 3>(cpu);
