@@ -16,7 +16,7 @@ const MOST_ROUNDS: usize = 7;
 const ROUNDS_SECONDS: f64 = 8.0;
 const LEAST_PAIRS: usize = 5;
 const MOST_PAIRS: usize = 41;
-const PAIRS_TIME: Duration = Duration::from_secs(20);
+const PAIRS_TIME: Duration = Duration::from_secs(8);
 
 #[derive(Clone, Default)]
 pub struct Program {
@@ -41,6 +41,12 @@ impl Program {
         let path = std::env::current_exe()?.with_file_name("dlx");
         ensure!(path.exists(), "{} is missing; run `cargo build --release`", path.display());
         Ok(Self::default().path(&path).words(words))
+    }
+
+    /// The same command, on another build of the program.
+    pub fn built_at(mut self, path: &Path) -> Self {
+        self.words[0] = path.display().to_string();
+        self
     }
 
     pub fn rival(file: &Path) -> Result<Self> {

@@ -81,9 +81,9 @@ impl Display {
             }
             ProgressStyle::Json if is_due || progress.eta == Some(0.0) => {
                 self.next_line.set(age + (age / 100).min(Duration::from_secs(10)));
-                serde_json::to_string(&OnBoard { n: self.n, record: progress })
-                    .into_iter()
-                    .for_each(say);
+                if let Ok(line) = serde_json::to_string(&OnBoard { n: self.n, record: progress }) {
+                    say(line);
+                }
             }
             _ => {}
         }
@@ -107,7 +107,9 @@ impl Display {
 
     /// Takes the bar off the screen. It comes back with the next report.
     pub fn clear(&self) {
-        self.bar.take().inspect(|bar| bar.finish_and_clear());
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
     }
 
     pub fn prefix(&self) -> String {

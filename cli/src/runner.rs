@@ -1,13 +1,14 @@
 //! Runs any search as the shared flags say, and prints what belongs around its solutions.
 
-use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use dlx_core::driver::files::is_storage;
 use dlx_core::driver::{Forest, Listing};
-use dlx_core::{Checkpoint, Estimate, Progress, Search, SearchError, Status, Summary};
+use dlx_core::{
+    Checkpoint, Estimate, Progress, Search, SearchError, Status, Summary, Warning, Watcher,
+};
 
 use crate::exit::{Exit, note, say, warn};
 use crate::flags::{ResultFlags, RunFlags};
@@ -17,6 +18,34 @@ use crate::signals;
 
 /// A search that takes longer than this is slow enough for a hint.
 const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Tells the user what a search reports.
+struct Onlooker<'d> {
+    display: &'d Display,
+    hint: Option<&'static str>,
+    began: Instant,
+}
+
+impl Watcher for Onlooker<'_> {
+    fn wants_progress(&self) -> bool {
+        self.display.is_shown() || self.hint.is_some()
+    }
+
+    fn progress(&mut self, progress: &Progress) {
+        if let Some(hint) =
+            self.hint.take_if(|_| self.began.elapsed() > PATIENCE && progress.count == 0)
+        {
+            self.display.clear();
+            note(hint);
+        }
+        self.display.update(progress);
+    }
+
+    fn warning(&mut self, warning: &Warning) {
+        self.display.clear();
+        warn(warning);
+    }
+}
 
 /// One command's searches, which share an output and a time limit.
 pub struct Runner<'f> {
@@ -167,28 +196,21 @@ impl<'f> Runner<'f> {
         &mut self,
         search: Search<'_, F>,
         style: &str,
-        finish: impl FnOnce(Search<'_, F>, &Display, &mut Output) -> Result<Summary, SearchError>,
+        finish: impl FnOnce(
+            Search<'_, F, Onlooker<'_>>,
+            &Display,
+            &mut Output,
+        ) -> Result<Summary, SearchError>,
     ) -> Result<Summary> {
         let display = Display::new(self.flags.progress.unwrap_or_default(), self.n);
-        let (hint, began) = (Cell::new(self.hint), Instant::now());
-        // A new search, since the callback below borrows from this function.
-        let mut search =
-            self.limit(Search::new(search.into_forest())).on_warning(|warning| warn(warning));
+        let onlooker = Onlooker { display: &display, hint: self.hint, began: Instant::now() };
+        let mut search = self.limit(search).watched_by(onlooker);
         if let Some(path) = &self.flags.checkpoint {
-            let checkpoint = Checkpoint::new(path).style(style);
-            search = search.checkpoint(
-                self.flags.checkpoint_every.into_iter().fold(checkpoint, Checkpoint::every),
-            );
-        }
-        if display.is_shown() || self.hint.is_some() {
-            search = search.on_progress(|progress: &Progress| {
-                let is_slow = began.elapsed() > PATIENCE && progress.count == 0;
-                if let Some(hint) = is_slow.then(|| hint.take()).flatten() {
-                    display.clear();
-                    note(hint);
-                }
-                display.update(progress);
-            });
+            let mut checkpoint = Checkpoint::new(path).style(style);
+            if let Some(interval) = self.flags.checkpoint_every {
+                checkpoint = checkpoint.every(interval);
+            }
+            search = search.checkpoint(checkpoint);
         }
         let summary = finish(search, &display, &mut self.output)?;
         display.clear();

@@ -1,9 +1,9 @@
 //! Whole numbers of any size.
 
 use std::fmt;
-use std::iter::Sum;
+use std::iter::{Product, Sum};
 use std::num::NonZeroU32;
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Mul, MulAssign};
 use std::str::FromStr;
 
 use num_bigint::BigUint;
@@ -18,10 +18,13 @@ use num_traits::ToPrimitive;
 /// count += &Count::from(1_u64);
 /// assert_eq!(count.to_string(), "340282366920938463463374607431768211456");
 /// assert_eq!(count.to_u128(), None);
-/// assert_eq!(Count::from(92_u64), 92);
+/// assert_eq!(&Count::from(4_u64) * &Count::from(23_u64), 92);
+///
+/// let square: Count = [&count, &count].into_iter().product();
+/// assert_eq!(square.to_f64(), 2_f64.powi(256));
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Count(BigUint);
+pub struct Count(pub(crate) BigUint);
 
 /// The text was not a whole number in decimal digits.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,10 +45,6 @@ impl Count {
     /// The nearest float, or infinity.
     pub fn to_f64(&self) -> f64 {
         self.0.to_f64().unwrap_or(f64::INFINITY)
-    }
-
-    pub(crate) fn from_big(value: BigUint) -> Self {
-        Self(value)
     }
 
     pub(crate) fn divided_by(&self, divisor: NonZeroU32) -> Self {
@@ -86,6 +85,26 @@ impl AddAssign<u128> for Count {
 impl<'a> Sum<&'a Count> for Count {
     fn sum<T: Iterator<Item = &'a Count>>(counts: T) -> Self {
         Self(counts.map(|count| &count.0).sum())
+    }
+}
+
+impl MulAssign<&Count> for Count {
+    fn mul_assign(&mut self, other: &Count) {
+        self.0 *= &other.0;
+    }
+}
+
+impl Mul for &Count {
+    type Output = Count;
+
+    fn mul(self, other: &Count) -> Count {
+        Count(&self.0 * &other.0)
+    }
+}
+
+impl<'a> Product<&'a Count> for Count {
+    fn product<T: Iterator<Item = &'a Count>>(counts: T) -> Self {
+        Self(counts.map(|count| &count.0).product())
     }
 }
 

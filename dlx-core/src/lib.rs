@@ -20,7 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Problem::covers`] is a lazy iterator. [`Problem::search`] is the fast way: a [`Search`] runs on
+//! [`Problem::covers`] is a lazy iterator. [`Problem::search`] makes a [`Search`], which runs on
 //! all cores, and has givens, limits, progress, estimates, checkpoints and shards. [`mod@format`] reads
 //! and writes problem files, [`verify`] checks solutions, and [`driver`] runs searches of your own.
 //!
@@ -32,31 +32,42 @@
 //! - `json`: read problems as JSON. It includes `serde`.
 //! - `serde`: serialise [`Summary`], [`Progress`] and [`Estimate`].
 
-mod backend;
-mod builder;
+// Each module imports only those above it here; docs/architecture.md says what each is for.
 mod count;
-mod cover;
-pub mod driver;
+
+#[doc(hidden)]
+pub mod cpu;
+
+mod model;
+
 pub mod format;
-pub mod limits;
-mod matrix;
-mod problem;
 pub mod verify;
 
-pub use backend::Backend;
-pub use builder::{BuildError, Builder};
+pub mod driver;
+
+mod engine;
+
+mod method;
+
 pub use count::{Count, ParseCountError};
-pub use cover::branching::{Branching, Preference};
-pub use cover::covers::{Cover, Covers, Event};
-pub use cover::givens::Obstacle;
-pub use cover::memo::Memo;
-pub use cover::search::{Engine, ExactCover};
-pub use driver::checkpoint::Checkpoint;
+pub use cpu::Backend;
 pub use driver::error::{Refusal, SearchError, Warning};
-pub use driver::estimate::Estimate;
 pub use driver::merge::{MergeError, merge};
-pub use driver::progress::Progress;
-pub use driver::search::Search;
-pub use driver::shard::{Shard, ShardError};
+pub use driver::progress::estimate::Estimate;
+pub use driver::progress::report::Progress;
+pub use driver::search::{OwnedSearch, Search};
+pub use driver::store::checkpoint::Checkpoint;
 pub use driver::summary::{Status, Summary};
-pub use problem::{Entry, Problem};
+pub use driver::tree::shard::{Shard, ShardError};
+pub use driver::watcher::{Callbacks, Watcher};
+pub use engine::rules::{Branching, Preference};
+pub use method::choose::Engine;
+pub use method::cover::Cover;
+pub use method::covers::Covers;
+pub use method::exact_cover::ExactCover;
+pub use method::memo::Memo;
+pub use method::observed::Event;
+pub use model::builder::{BuildError, Builder};
+pub use model::givens::Obstacle;
+pub use model::limits;
+pub use model::problem::{Entry, Problem};

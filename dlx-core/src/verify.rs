@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
 
-use crate::Problem;
+use crate::model::problem::Problem;
 
 /// Why a set of options is not a solution. Items are shown as their `Debug` form.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

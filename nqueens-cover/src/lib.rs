@@ -17,6 +17,7 @@
 
 mod board;
 mod classes;
+mod conflict_tables;
 pub mod conflicts;
 mod counters;
 mod encoding;
@@ -28,19 +29,18 @@ mod one;
 pub mod pictures;
 mod queens;
 mod rules;
-mod single;
-mod tables;
+
 mod torus;
 mod trace;
 mod tree;
 
 pub use board::{Board, BoardError, Square, Symmetry};
 pub use classes::Equivalence;
+pub use conflict_tables::ConflictTables;
 pub use error::{MAX_ENCODED, MAX_SIZE, QueensError};
 pub use line::Line;
 pub use obstacle::Obstacle;
+pub use one::One;
 pub use queens::Queens;
-pub use single::One;
-pub use tables::ConflictTables;
 pub use trace::{Move, trace};
 pub use tree::BoardTree;

@@ -1,6 +1,6 @@
 //! The front door: which solutions are wanted, and how to search for them.
 
-use dlx_core::{Backend, Branching, Engine, Memo, Problem, Search};
+use dlx_core::{Backend, Branching, Engine, Memo, Problem};
 
 use crate::board::{Board, Square, Symmetry};
 use crate::classes::{Classes, Equivalence};
@@ -9,7 +9,6 @@ use crate::error::{MAX_ENCODED, MAX_SIZE, QueensError, check_size};
 use crate::line::Line;
 use crate::obstacle::{self, Obstacle};
 use crate::rules::Rules;
-use crate::tree::BoardTree;
 
 /// An n-queens problem.
 ///
@@ -106,12 +105,6 @@ impl Queens {
     /// Caps the memo's memory.
     pub fn memory(self, bytes: usize) -> Self {
         Self { memory: Some(bytes), ..self }
-    }
-
-    /// A search for the solutions, to be set up further and run.
-    pub fn search<'a>(&self) -> Result<Search<'a, BoardTree>, QueensError> {
-        self.validate()?;
-        BoardTree::new(self).map(Search::new)
     }
 
     /// Checks what [`search`](Self::search) would, before any memory is spent.

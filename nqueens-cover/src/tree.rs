@@ -1,7 +1,7 @@
 //! The search tree of a queens problem: an encoding or a dedicated search, and its decoding.
 
 use dlx_core::driver::{Cursor, Forest, Identity, Listing};
-use dlx_core::{Branching, Memo, Problem, SearchError};
+use dlx_core::{Branching, Memo, OwnedSearch, Problem, Search, SearchError};
 
 use crate::board::{Board, Square, Symmetry};
 use crate::classes::{Classes, Equivalence};
@@ -10,6 +10,19 @@ use crate::error::QueensError;
 use crate::obstacle::Obstacle;
 use crate::queens::Queens;
 use crate::{counters, torus};
+
+impl Queens {
+    /// A search for the solutions, to be set up further and run.
+    pub fn search<'a>(&self) -> Result<Search<'a, BoardTree>, QueensError> {
+        self.validate()?;
+        BoardTree::new(self).map(Search::new)
+    }
+
+    /// The same, as a search that can be sent to another thread.
+    pub fn owned_search(&self) -> Result<OwnedSearch<BoardTree>, QueensError> {
+        Ok(self.search()?.watched_by(()))
+    }
+}
 
 /// The forest behind [`Queens::search`]. Its solutions are [`Board`]s.
 pub struct BoardTree {
@@ -32,7 +45,7 @@ struct Source {
 
 impl BoardTree {
     /// `queens` must be valid.
-    pub(crate) fn new(queens: &Queens) -> Result<Self, QueensError> {
+    fn new(queens: &Queens) -> Result<Self, QueensError> {
         let rules = &queens.rules;
         let mut obstacle = queens.obstacle()?;
         let is_free = queens.engine.is_none()

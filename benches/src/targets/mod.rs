@@ -3,6 +3,9 @@
 mod counters;
 mod engine;
 mod long_runs;
+mod release;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -14,7 +17,7 @@ pub struct Args {
     /// What to measure [default: all]
     groups: Vec<Group>,
 
-    /// The problems for `progress`, `overhead`, `shards` and `memo`
+    /// The problems for `progress`, `overhead`, `shards`, `memo`, `iterator` and `release`
     #[command(flatten)]
     suite: SuiteArgs,
 
@@ -22,6 +25,10 @@ pub struct Args {
     /// same count, or that count divided by a power of two; repeatable
     #[arg(long, value_name = "JOB=COMMAND")]
     peer: Vec<String>,
+
+    /// For `release` and `release-counters`: an earlier build of the program
+    #[arg(long, value_name = "DLX")]
+    earlier: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -36,23 +43,29 @@ enum Group {
     Counters,
     Torus,
     Peers,
+    Iterator,
+    Release,
+    ReleaseCounters,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let workshop = Workshop::new()?;
     let long_cases = || args.suite.cases()?.map_or_else(|| long_runs::cases(&workshop), Ok);
+    let short_cases = || args.suite.cases()?.map_or_else(|| workshop.classics(), Ok);
     println!("| what | measured | target | |\n|---|--:|--:|---|");
     for group in if args.groups.is_empty() { Group::value_variants() } else { &args.groups } {
         match group {
             Group::Threads => engine::threads(),
             Group::Streams => engine::streams(),
             Group::Sizes => engine::sizes(&workshop),
-            Group::Memo => args
-                .suite
-                .cases()?
-                .map_or_else(|| workshop.classics(), Ok)?
-                .iter()
-                .try_for_each(engine::memo),
+            Group::Memo => short_cases()?.iter().try_for_each(engine::memo),
+            Group::Iterator => short_cases()?.iter().try_for_each(release::iterator),
+            Group::Release => {
+                args.earlier.iter().try_for_each(|dlx| release::problems(dlx, &short_cases()?))
+            }
+            Group::ReleaseCounters => {
+                args.earlier.iter().try_for_each(|dlx| release::counters(dlx))
+            }
             Group::Progress => long_cases()?.iter().try_for_each(long_runs::progress),
             Group::Overhead => {
                 long_cases()?.iter().try_for_each(|case| long_runs::overhead(case, &workshop))

@@ -4,20 +4,11 @@ use std::fs::{self, File};
 
 use crate::support::{Folder, Ran, dlx};
 
-/// Repeats a command with ever longer time limits until it finishes.
+/// Stops a command at once, and then lets it finish. `stored.rs` resumes from the middle of a run,
+/// and the libraries' tests stop one there with a clock of their own.
 fn run_in_stages(folder: &Folder, job: &str) -> Ran {
-    for stage in 0.. {
-        let time = 0.002 * f64::from(stage * stage);
-        let ran = folder.dlx(&format!(
-            "{job} --checkpoint saved --time-limit {time} --threads {}",
-            1 + stage % 3
-        ));
-        if ran.status != Some(124) {
-            assert!(stage > 0);
-            return ran;
-        }
-    }
-    unreachable!()
+    folder.dlx(&format!("{job} --checkpoint saved --time-limit 0 --threads 1")).exits(124);
+    folder.dlx(&format!("{job} --checkpoint saved --threads 3"))
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn shards_add_up_for_every_kind_of_search() {
 
 #[test]
 fn planning_a_huge_split_obeys_the_time_limit() {
-    let ran = dlx("queens 300 --count --shard 0/65536 --time-limit 0.2").exits(124);
+    let ran = dlx("queens 300 --count --shard 0/65536 --time-limit 0").exits(124);
     assert!(ran.last()["part"].is_null());
 }
 

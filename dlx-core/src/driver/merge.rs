@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::shard::Shard;
 use super::summary::{Part, Status, Summary};
-use super::tally::Tally;
+use super::tree::shard::Shard;
+use super::tree::tally::Tally;
 
 /// Why summaries do not make a whole. `record` is a position in the list given to [`merge`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -58,28 +58,19 @@
 //! # Ok::<(), dlx_core::SearchError>(())
 //! ```
 
-pub(crate) mod checkpoint;
-mod crew;
 pub(crate) mod error;
-pub(crate) mod estimate;
-pub mod files;
-mod forest;
-mod goal;
-pub(crate) mod job;
 pub(crate) mod merge;
-mod outlet;
-pub(crate) mod piece;
-mod probe;
 pub(crate) mod progress;
-mod queue;
 mod run;
 pub(crate) mod search;
-pub(crate) mod shard;
-mod snapshot;
+mod settings;
+pub(crate) mod store;
 pub(crate) mod summary;
-mod tally;
-mod walker;
+pub(crate) mod tree;
+pub(crate) mod watcher;
 
-pub use forest::{Cursor, Forest, Identity, Listing, Visit};
-pub use job::Job;
-pub use tally::Tally;
+#[doc(hidden)]
+pub use store::files;
+pub use tree::forest::{Cursor, Forest, Identity, Listing};
+pub use tree::job::{Job, Visit};
+pub use tree::tally::Tally;

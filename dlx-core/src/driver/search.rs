@@ -1,71 +1,37 @@
 //! The settings of a search, and the ways to run it.
 
 use std::io::Write;
-use std::num::NonZero;
+
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::checkpoint::Checkpoint;
-use super::crew::{Encoder, NewEncoder};
-use super::error::{SearchError, Warning};
-use super::estimate::{Estimate, estimate};
-use super::files;
-use super::forest::{Forest, Listing};
-use super::goal::Goal;
-use super::job::Signals;
-use super::progress::Progress;
+use super::error::SearchError;
+use super::progress::estimate::{Estimate, estimate};
+use super::progress::report::Progress;
+use super::run::goal::Goal;
 use super::run::run;
-use super::shard::Shard;
+use super::settings::{Settings, cores};
+use super::store::checkpoint::Checkpoint;
+use super::store::files;
 use super::summary::Summary;
+use super::tree::clock::Clock;
+use super::tree::forest::{Forest, Listing};
+use super::tree::shard::Shard;
+use super::tree::sink::{Encoder, NewEncoder};
+use super::watcher::{Callbacks, Watcher};
 
 const MAX_THREADS: usize = 4096;
 /// Listing finds this many solutions sooner than a counter may finish its first leaf.
 const FEW_SOLUTIONS: u64 = 10_000;
-
-type OnProgress<'a> = Box<dyn FnMut(&Progress) + 'a>;
-
-pub(crate) struct Settings<'a> {
-    /// 0 for all cores.
-    threads: usize,
-    time_limit: Option<Duration>,
-    cancel: Option<&'a AtomicBool>,
-    pub limit: Option<u64>,
-    pub on_progress: Option<OnProgress<'a>>,
-    pub on_warning: Box<dyn FnMut(&Warning) + 'a>,
-    pub progress_interval: Duration,
-    pub checkpoint: Option<Checkpoint>,
-    pub shard: Option<Shard>,
-    pub seed: u64,
-    /// The most nodes in one job. Tests make it tiny, so that every pause and split is exercised.
-    pub job_nodes: u64,
-}
-
-impl<'a> Settings<'a> {
-    pub fn thread_count(&self) -> usize {
-        if self.threads == 0 { cores() } else { self.threads }
-    }
-
-    /// Starts the time limit's clock.
-    pub(super) fn signals(&self) -> Signals<'a> {
-        let deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Signals { cancel: self.cancel, deadline, ..Signals::default() }
-    }
-}
-
-fn cores() -> usize {
-    // Asking reads several files, which would be most of the time of a small search.
-    static CORES: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
-    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
-}
 
 /// A search that is ready to run. [`Problem::search`](crate::Problem::search) makes one.
 ///
 /// It uses all cores unless told otherwise, and gives the same solutions in the same order on any
 /// number of them. Callbacks run on the caller's thread, except the `format` of
 /// [`write`](Self::write) and [`write_file`](Self::write_file), which runs on the workers. Since
-/// a callback need not be `Send`, a search is not: make it on the thread that will run it.
+/// a callback need not be `Send`, a search is not; an [`OwnedSearch`] is.
 ///
 /// ```
 /// use std::time::Duration;
@@ -82,28 +48,46 @@ fn cores() -> usize {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use = "a search does nothing until it is run"]
-pub struct Search<'a, F> {
+pub struct Search<'a, F, W = Callbacks<'a>> {
     pub(crate) forest: F,
     pub(crate) settings: Settings<'a>,
+    watcher: W,
 }
+
+/// A search that borrows nothing, so that it can be stored or sent to another thread.
+/// [`Problem::owned_search`](crate::Problem::owned_search) makes one. It stays `Send` with any
+/// [watcher](Search::watched_by) that is.
+///
+/// ```
+/// use std::sync::{Arc, atomic::AtomicBool};
+///
+/// let problem: dlx_core::Problem = "a b\na\nb\na b".parse()?;
+/// let cancel = Arc::new(AtomicBool::new(false));
+/// let search = problem.owned_search().watched_by(Arc::clone(&cancel));
+/// drop(problem);
+/// let summary = std::thread::spawn(|| search.count()).join().unwrap()?;
+/// assert_eq!(summary.count, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub type OwnedSearch<F, W = ()> = Search<'static, F, W>;
 
 impl<'a, F: Forest> Search<'a, F> {
     /// A search of any [`Forest`].
     pub fn new(forest: F) -> Self {
-        let settings = Settings {
-            threads: 0,
-            time_limit: None,
-            cancel: None,
-            limit: None,
-            on_progress: None,
-            on_warning: Box::new(|_| {}),
-            progress_interval: Duration::from_millis(100),
-            checkpoint: None,
-            shard: None,
-            seed: 0,
-            job_nodes: u64::MAX,
-        };
-        Self { forest, settings }
+        Self { forest, settings: Settings::default(), watcher: Callbacks(None) }
+    }
+
+    /// Calls `report` about ten times a second, more often at first, and once at the end.
+    pub fn on_progress(mut self, report: impl FnMut(&Progress) + 'a) -> Self {
+        self.watcher.0 = Some(Box::new(report));
+        self
+    }
+}
+
+impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
+    /// Reports to `watcher`, in place of any earlier one and of [`on_progress`](Search::on_progress).
+    pub fn watched_by<V: Watcher>(self, watcher: V) -> Search<'a, F, V> {
+        Search { forest: self.forest, settings: self.settings, watcher }
     }
 
     /// The tree that will be searched.
@@ -140,18 +124,6 @@ impl<'a, F: Forest> Search<'a, F> {
         self
     }
 
-    /// Calls `report` about ten times a second, more often at first, and once at the end.
-    pub fn on_progress(mut self, report: impl FnMut(&Progress) + 'a) -> Self {
-        self.settings.on_progress = Some(Box::new(report));
-        self
-    }
-
-    /// Calls `warn` when the run has to do without a safeguard.
-    pub fn on_warning(mut self, warn: impl FnMut(&Warning) + 'a) -> Self {
-        self.settings.on_warning = Box::new(warn);
-        self
-    }
-
     /// Saves the search as it goes, and resumes it if the checkpoint exists. It works with
     /// [`count`](Self::count) and [`write_file`](Self::write_file).
     pub fn checkpoint(mut self, checkpoint: Checkpoint) -> Self {
@@ -171,14 +143,21 @@ impl<'a, F: Forest> Search<'a, F> {
         self
     }
 
+    /// Sets the clock behind time limits, progress and the time between saves, so that a test need
+    /// not wait for them. `now` gives the time since any fixed moment, and is called on every thread.
+    pub fn clock(mut self, now: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
+        self.settings.clock = Clock::new(now);
+        self
+    }
+
     /// Counts the solutions.
-    pub fn count(self) -> Result<Summary, SearchError> {
+    pub fn count(mut self) -> Result<Summary, SearchError> {
         self.validate()?;
         // A checkpoint names its forest, which therefore must not depend on tuning.
         let wants_few = self.settings.limit.is_some_and(|limit| limit <= FEW_SOLUTIONS)
             && self.settings.checkpoint.is_none();
         let counter = self.forest.counter().filter(|_| !wants_few);
-        run(counter.unwrap_or(&self.forest), self.settings, Goal::Count)
+        run(counter.unwrap_or(&self.forest), self.settings, &mut self.watcher, Goal::Count)
     }
 
     /// Guesses, in a second or two, what [`count`](Self::count) would find and how long it would take.
@@ -213,7 +192,7 @@ impl<'a, F: Forest> Search<'a, F> {
     }
 }
 
-impl<F: Listing> Search<'_, F> {
+impl<F: Listing, W: Watcher> Search<'_, F, W> {
     /// Shows each solution to `visit`, in order, until it breaks.
     ///
     /// ```
@@ -229,7 +208,7 @@ impl<F: Listing> Search<'_, F> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn for_each(
-        self,
+        mut self,
         mut visit: impl FnMut(&F::Solution) -> ControlFlow<()>,
     ) -> Result<Summary, SearchError> {
         self.validate_unsaved()?;
@@ -254,14 +233,19 @@ impl<F: Listing> Search<'_, F> {
             }
             Ok(ControlFlow::Continue(()))
         };
-        run(&self.forest, self.settings, Goal::Consume(&new_encoder, &mut consume))
+        run(
+            &self.forest,
+            self.settings,
+            &mut self.watcher,
+            Goal::Consume(&new_encoder, &mut consume),
+        )
     }
 
     /// Writes the solutions to `output`, in order. `format` appends one to a buffer.
     ///
     /// Writes are large and end on a whole solution, so `output` needs no buffer of its own.
     pub fn write(
-        self,
+        mut self,
         mut output: impl Write,
         format: impl Fn(&F::Solution, &mut Vec<u8>) + Sync,
     ) -> Result<Summary, SearchError> {
@@ -270,12 +254,17 @@ impl<F: Listing> Search<'_, F> {
             output.write_all(bytes).and_then(|()| output.flush()).map(ControlFlow::Continue)
         };
         let new_encoder = || encoder(&self.forest, &format);
-        run(&self.forest, self.settings, Goal::Consume(&new_encoder, &mut consume))
+        run(
+            &self.forest,
+            self.settings,
+            &mut self.watcher,
+            Goal::Consume(&new_encoder, &mut consume),
+        )
     }
 
     /// Like [`write`](Self::write), to a file that is replaced, or continued from a checkpoint.
     pub fn write_file(
-        self,
+        mut self,
         path: impl AsRef<Path>,
         format: impl Fn(&F::Solution, &mut Vec<u8>) + Sync,
     ) -> Result<Summary, SearchError> {
@@ -284,7 +273,12 @@ impl<F: Listing> Search<'_, F> {
             files::ensure_distinct(&[("the output", path.as_ref()), ("the checkpoint", &file)])?;
         }
         let new_encoder = || encoder(&self.forest, &format);
-        run(&self.forest, self.settings, Goal::WriteFile(&new_encoder, path.as_ref()))
+        run(
+            &self.forest,
+            self.settings,
+            &mut self.watcher,
+            Goal::WriteFile(&new_encoder, path.as_ref()),
+        )
     }
 
     /// Like [`estimate`](Self::estimate), for listing every solution through `format`.

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::forest::Identity;
-use super::shard::Shard;
-use super::tally::Tally;
-use crate::Count;
+use super::tree::forest::Identity;
+use super::tree::shard::Shard;
+use super::tree::tally::Tally;
+use crate::count::Count;
 
 /// Why a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,9 +53,9 @@ pub struct Summary {
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub shard: Option<Shard>,
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-    pub(super) part: Option<Part>,
+    pub(crate) part: Option<Part>,
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub(super) tally: Tally,
+    pub(crate) tally: Tally,
 }
 
 impl Summary {
@@ -76,7 +76,7 @@ impl Summary {
 /// What [`merge`](crate::merge) needs of a shard.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Part {
+pub(crate) struct Part {
     #[cfg_attr(feature = "serde", serde(deserialize_with = "known_format"))]
     pub format: u32,
     #[cfg_attr(feature = "serde", serde(flatten))]

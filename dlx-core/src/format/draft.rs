@@ -2,9 +2,9 @@
 
 use super::Fault;
 use super::error::{excerpt, nearest};
-use crate::builder::{BuildError, Builder};
-use crate::matrix::Bounds;
-use crate::problem::Problem;
+use crate::model::builder::{BuildError, Builder};
+use crate::model::matrix::Bounds;
+use crate::model::problem::Problem;
 
 #[derive(Clone, Default)]
 pub(super) struct Draft(Builder<String>);

@@ -1,12 +1,11 @@
-//! Bytes to characters.
+//! Bytes to characters, by `encoding_rs`.
+//!
+//! Three kinds of file have always been read that no library decodes, and they are all the code of
+//! our own here: UTF-16 with no byte-order mark, UTF-32, and UTF-8 with stray Windows-1252 bytes.
 
-use super::Fault;
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// The characters of Windows-1252 at 0x80 to 0x9F. Elsewhere it agrees with Unicode.
-const WINDOWS_1252: [char; 32] = [
-    '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8d}', 'Ž', '\u{8f}',
-    '\u{90}', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9d}', 'ž', 'Ÿ',
-];
+use super::error::Fault;
 
 pub(super) const BINARY: Fault =
     Fault::NotText { what: "binary data", remedy: "save the problem as plain text, in UTF-8" };
@@ -15,7 +14,7 @@ pub(super) const BINARY: Fault =
 pub(super) enum Encoding {
     /// With Windows-1252 for any byte that is not valid.
     Utf8,
-    Utf16(fn([u8; 2]) -> u16),
+    Utf16(&'static encoding_rs::Encoding),
     Utf32(fn([u8; 4]) -> u32),
 }
 
@@ -41,8 +40,8 @@ impl Encoding {
             }
             [0xFF, 0xFE, 0, 0, ..] | [1..0x80, 0, 0, 0, ..] => Ok(Self::Utf32(u32::from_le_bytes)),
             [0, 0, 0xFE, 0xFF, ..] | [0, 0, 0, 1..0x80, ..] => Ok(Self::Utf32(u32::from_be_bytes)),
-            [0xFF, 0xFE, ..] | [1..0x80, 0, ..] => Ok(Self::Utf16(u16::from_le_bytes)),
-            [0xFE, 0xFF, ..] | [0, 1..0x80, ..] => Ok(Self::Utf16(u16::from_be_bytes)),
+            [0xFF, 0xFE, ..] | [1..0x80, 0, ..] => Ok(Self::Utf16(UTF_16LE)),
+            [0xFE, 0xFF, ..] | [0, 1..0x80, ..] => Ok(Self::Utf16(UTF_16BE)),
             _ => Ok(Self::Utf8),
         }
     }
@@ -51,10 +50,16 @@ impl Encoding {
     pub fn decode(self, bytes: &[u8], is_last: bool) -> Result<Decoded, Fault> {
         let (text, bytes_used): (Option<String>, usize) = match self {
             Self::Utf8 => return Ok(decode_utf8(bytes, is_last)),
-            Self::Utf16(unit) => {
-                let mut units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-                units.pop_if(|last| (0xD800..0xDC00).contains(last));
-                (String::from_utf16(&units).ok(), 2 * units.len())
+            Self::Utf16(order) => {
+                // A block has an even length, but may end between the halves of a character.
+                let decode = |end| {
+                    let text =
+                        order.decode_without_bom_handling_and_without_replacement(&bytes[..end])?;
+                    Some((text.into_owned(), end))
+                };
+                let (text, end) =
+                    decode(bytes.len()).or_else(|| decode(bytes.len().saturating_sub(2))).unzip();
+                (text, end.unwrap_or_default())
             }
             Self::Utf32(unit) => {
                 let units = bytes.as_chunks().0;
@@ -78,10 +83,10 @@ fn decode_utf8(bytes: &[u8], is_last: bool) -> Decoded {
         if !is_last && bytes_used + chunk.invalid().len() == bytes.len() {
             break;
         }
-        for &byte in chunk.invalid() {
+        if !chunk.invalid().is_empty() {
             first_fallback.get_or_insert(text.len());
-            text.push(*WINDOWS_1252.get(usize::from(byte & 0x7F)).unwrap_or(&char::from(byte)));
-            bytes_used += 1;
+            text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+            bytes_used += chunk.invalid().len();
         }
     }
     Decoded { text, bytes_used, first_fallback }

@@ -4,8 +4,8 @@ use super::draft::Draft;
 use super::error::excerpt;
 use super::text::Text;
 use super::{Fault, Format, Note, ReadError};
-use crate::matrix::Bounds;
-use crate::problem::Problem;
+use crate::model::matrix::Bounds;
+use crate::model::problem::Problem;
 
 /// Reads [`Format::Dlx`] or [`Format::Cover`].
 ///

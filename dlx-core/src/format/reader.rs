@@ -6,8 +6,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::text::Text;
-use super::{Fault, Format, Note, ReadError, detect, knuth};
-use crate::problem::Problem;
+use super::{Fault, Format, Loaded, Note, ReadError, detect, knuth};
+use crate::model::problem::Problem;
 
 /// A head longer than this is not kept for a second opinion on a file that fails.
 const MAX_KEPT_HEAD_BYTES: usize = 1 << 20;
@@ -29,16 +29,6 @@ pub struct Reader {
     name: Option<String>,
     format: Option<Format>,
     secondary: Vec<String>,
-}
-
-/// A problem that was read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Loaded {
-    /// The problem. Its options are numbered as the file has them.
-    pub problem: Problem<String>,
-    /// What was assumed or is odd. Show these to whoever wrote the file.
-    pub notes: Vec<Note>,
 }
 
 impl Reader {

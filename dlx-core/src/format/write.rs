@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Write};
 
 use foldhash::HashSet;
 
-use crate::matrix::{Bounds, NO_COLOUR};
-use crate::problem::Problem;
+use crate::model::matrix::{Bounds, NO_COLOUR};
+use crate::model::problem::Problem;
 
 /// Why a problem was not written. After any error but `Io`, nothing has been.
 #[derive(Debug, thiserror::Error)]

@@ -71,6 +71,6 @@ impl Conflict {
     /// ```
     #[inline]
     pub fn separation_area(&self) -> SeparationArea {
-        SeparationArea::of(self)
+        SeparationArea::of(self.n, self.queens, self.is_attack())
     }
 }

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::pair::Conflict;
-use crate::board::Board;
+use crate::board::{Board, Square};
 
 /// A move of every queen by the same steps. Queens that leave the board come back opposite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,7 +37,7 @@ impl Shift {
     }
 }
 
-/// The shifts that resolve one [`Conflict`]: two rectangles on the torus, or none.
+/// The shifts that resolve one [`Conflict`](super::Conflict): two rectangles on the torus, or none.
 ///
 /// A shift may carry just one of the two queens over the bottom edge, and just one over the right
 /// edge. Each of those events turns an attack into peace, or peace into an attack.
@@ -54,8 +53,7 @@ pub struct SeparationArea {
 
 impl SeparationArea {
     #[inline]
-    pub(super) fn of(conflict: &Conflict) -> Self {
-        let Conflict { n, queens: [upper, lower], .. } = *conflict;
+    pub(super) fn of(n: usize, [upper, lower]: [Square; 2], is_attack: bool) -> Self {
         let shares_both_lines = 2 * (lower.row - upper.row) == n;
         let parting =
             |a: usize, b: usize| if shares_both_lines { 0..0 } else { n - a.max(b)..n - a.min(b) };
@@ -63,7 +61,7 @@ impl SeparationArea {
             n,
             downs: parting(upper.row, lower.row),
             rights: parting(upper.column, lower.column),
-            holds_zero_shift: !conflict.is_attack(),
+            holds_zero_shift: !is_attack,
         }
     }
 

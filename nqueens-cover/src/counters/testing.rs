@@ -1,10 +1,12 @@
 //! What the counters' unit tests share.
 
+use dlx_core::cpu::Portable;
+use dlx_core::{Backend, with_cpu};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::bits::members;
-use super::simd::{Portable, Simd};
+use super::simd::Simd;
 use super::tree::{Leaf, Reduction};
 
 /// Repeatable random choices.
@@ -41,15 +43,8 @@ impl Dice {
 /// The tally below a node, on which all instruction sets of this CPU must agree.
 pub(super) fn tally<R: Reduction>(reduction: &R, node: &R::Node) -> Vec<u128> {
     let portable = joined(Portable, reduction, node);
-    #[cfg(target_arch = "x86_64")]
-    for vector in [
-        super::simd::Avx2::detect().map(|simd| joined(simd, reduction, node)),
-        super::simd::Avx512::detect().map(|simd| joined(simd, reduction, node)),
-    ]
-    .into_iter()
-    .flatten()
-    {
-        assert_eq!(vector, portable);
+    for backend in [Backend::Avx2, Backend::Auto] {
+        assert_eq!(with_cpu!(backend, |simd| joined(simd, reduction, node)), portable);
     }
     portable.0
 }

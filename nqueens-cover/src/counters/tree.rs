@@ -4,7 +4,7 @@ use dlx_core::Backend;
 use dlx_core::driver::{Cursor, Forest, Identity, Job, Visit};
 
 use super::bits::members;
-use super::simd::{Portable, Simd};
+use super::simd::Simd;
 
 /// A way to cut a count into joins: a tree of decisions with one join at each end.
 ///
@@ -71,17 +71,7 @@ pub(super) struct Branch {
 
 /// The forest of a reduction, with each solution counted `weight` times.
 pub(super) fn forest(reduction: impl Reduction, weight: u32, backend: Backend) -> Box<dyn Forest> {
-    match backend {
-        #[cfg(target_arch = "x86_64")]
-        Backend::Auto if let Some(simd) = super::simd::Avx512::detect() => {
-            Box::new(Tree { reduction, weight, simd })
-        }
-        #[cfg(target_arch = "x86_64")]
-        Backend::Auto | Backend::Avx2 if let Some(simd) = super::simd::Avx2::detect() => {
-            Box::new(Tree { reduction, weight, simd })
-        }
-        _ => Box::new(Tree { reduction, weight, simd: Portable }),
-    }
+    dlx_core::with_cpu!(backend, |simd| Box::new(Tree { reduction, weight, simd }))
 }
 
 struct Tree<R, S> {

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::Attempt;
+use super::attempt::Attempt;
 use super::givens::Givens;
 use super::lines::Lines;
 use crate::board::{Board, Square, Symmetry};

@@ -20,7 +20,7 @@ fn squares(list: &[(usize, usize)]) -> Vec<Square> {
 }
 
 fn is_found(rules: &Rules, should_stop: bool) -> bool {
-    matches!(find(rules, 1, &|| should_stop), Attempt::Found(board) if rules.allow(&board))
+    matches!(attempt(rules, 1, &|| should_stop), Attempt::Found(board) if rules.allow(&board))
 }
 
 fn is_solved(rules: &Rules) -> bool {
@@ -77,7 +77,7 @@ fn the_search_finds_torus_solutions_off_any_straight_line() {
     let bent = Rules { placed: squares(&[(0, 0), (1, 2), (2, 5)]), ..torus(17, Any) };
     for rules in [bent, torus(49, Quarter)] {
         assert!(!has_formula(&rules));
-        let succeeds = |seed| matches!(find(&rules, seed, &|| false), Attempt::Found(_));
+        let succeeds = |seed| matches!(attempt(&rules, seed, &|| false), Attempt::Found(_));
         assert!((0..20).any(succeeds), "{rules:?}");
     }
 }
@@ -98,13 +98,13 @@ fn it_gives_up_where_there_is_no_solution() {
         Rules { placed: squares(&[(0, 1)]), blocked: squares(&[(1, 99)]), ..rules(100, Quarter) },
     ];
     for rules in hopeless {
-        assert_eq!(find(&rules, 1, &|| false), Attempt::GaveUp, "{rules:?}");
+        assert_eq!(attempt(&rules, 1, &|| false), Attempt::GaveUp, "{rules:?}");
     }
 }
 
 #[test]
 fn the_seed_alone_chooses_the_board() {
-    let board = |seed| find(&rules(100, Quarter), seed, &|| false);
+    let board = |seed| attempt(&rules(100, Quarter), seed, &|| false);
     assert_eq!(board(1), board(1));
     assert_ne!(board(1), board(2));
 }
@@ -113,14 +113,14 @@ fn the_seed_alone_chooses_the_board() {
 fn it_stops_in_mid_search() {
     let polls = Cell::new(0);
     let on_third_poll = || polls.replace(polls.get() + 1) == 2;
-    assert_eq!(find(&rules(1_000_000, Quarter), 1, &on_third_poll), Attempt::Stopped);
+    assert_eq!(attempt(&rules(1_000_000, Quarter), 1, &on_third_poll), Attempt::Stopped);
     assert_eq!(polls.get(), 3);
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
-    /// Debug builds of `find` also assert that no board had to be thrown away.
+    /// Debug builds of `attempt` also assert that no board had to be thrown away.
     #[test]
     fn whatever_is_found_obeys_the_rules(
         n in 1..30usize,
@@ -134,7 +134,7 @@ proptest! {
             list.into_iter().map(|(row, column)| Square::new(row % n, column % n)).collect()
         };
         let rules = Rules { n, symmetry, torus, placed: on_board(placed), blocked: on_board(blocked) };
-        if let Attempt::Found(board) = find(&rules, seed, &|| false) {
+        if let Attempt::Found(board) = attempt(&rules, seed, &|| false) {
             prop_assert!(Board::new(board.columns()).is_ok() && rules.allow(&board));
         }
     }

@@ -1,10 +1,12 @@
 //! The shape of the tree: first the number of black beads, then the beads, then the other queens.
 
-use dlx_core::driver::{Cursor, Job, Visit};
+use dlx_core::cpu::Instructions;
+use dlx_core::driver::{Cursor, Forest, Identity, Job, Visit};
+use dlx_core::with_cpu;
 
 use super::completion::Completion;
-use super::dispatch;
-use super::forest::NecklaceSearch;
+
+use super::goal::{Goal, NecklaceSearch};
 use super::open::{Fork, Word};
 use super::ring::bits;
 
@@ -99,8 +101,11 @@ impl<'a, W: Word, const N: usize> NecklaceCursor<'a, W, N> {
                 self.search_below(child, job);
             }
         } else {
-            let mut report = |queens: &_| self.search.report(queens, job);
-            let nodes = dispatch::search(self.search.backend, &mut self.board, &mut report);
+            let report: &mut dyn FnMut(&_) = &mut |queens| self.search.report(queens, job);
+            let nodes = with_cpu!(self.search.backend, |cpu| cpu.run(
+                #[inline(always)]
+                || self.board.search(report)
+            ));
             job.add_nodes(nodes);
         }
     }
@@ -163,5 +168,20 @@ impl<W: Word, const N: usize> Cursor for NecklaceCursor<'_, W, N> {
         }
         self.search_below(self.node, job);
         Visit::Done
+    }
+}
+
+impl<W: Word, const N: usize> Forest for NecklaceSearch<W, N> {
+    fn identity(&self) -> Identity {
+        let goal = match self.goal {
+            Goal::Solutions => "",
+            Goal::CongruenceClasses => " unique=congruence",
+            Goal::SimilarityClasses => " unique=similarity",
+        };
+        Identity::new("torus-necklaces/1", format!("n={}{goal}", self.geometry.ring.n))
+    }
+
+    fn cursor(&self) -> Box<dyn Cursor + '_> {
+        Box::new(NecklaceCursor::new(self))
     }
 }

@@ -6,8 +6,7 @@
 
 mod completion;
 mod cursor;
-mod dispatch;
-mod forest;
+mod goal;
 mod knights;
 mod leader;
 mod open;
@@ -19,7 +18,7 @@ use dlx_core::Backend;
 use dlx_core::driver::Forest;
 use num_integer::Integer;
 
-use self::forest::{Goal, NecklaceSearch};
+use self::goal::{Goal, NecklaceSearch};
 
 /// Counts all torus solutions. It cannot list them.
 ///

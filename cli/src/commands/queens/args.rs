@@ -170,7 +170,10 @@ impl Args {
             .branching(self.method.branching.for_queens()?)
             .backend(self.run.backend())
             .memo(self.method.memo(self.results)?);
-        Ok(self.method.memory.into_iter().fold(queens, Queens::memory))
+        Ok(match self.method.memory {
+            Some(bytes) => queens.memory(bytes),
+            None => queens,
+        })
     }
 }
 

@@ -36,10 +36,12 @@ pub fn run(args: &Args) -> Result<Exit> {
         runner.n = Some(n);
         let may_want_one = args.results.limit == Some(1) || (n >= LARGE && !args.results.count);
         runner.hint = may_want_one.then_some(TRY_ONE);
-        exit = match () {
-            () if args.emit_problem => emit_problem(&queens, &mut runner),
-            () if args.one => find_one(args, &queens, &mut runner, &mut sheet),
-            () => search(args, &queens, &mut runner, &mut sheet),
+        exit = if args.emit_problem {
+            emit_problem(&queens, &mut runner)
+        } else if args.one {
+            find_one(args, &queens, &mut runner, &mut sheet)
+        } else {
+            search(args, &queens, &mut runner, &mut sheet)
         }?;
         ensure!(sheet.len() <= MAX_PICTURES, PictureError::SheetFull);
         if exit != Exit::Finished {

@@ -35,7 +35,9 @@ impl Printer<'_> {
     #[inline(never)]
     fn draw(&self, board: &Board, class_size: Option<u64>, text: &mut Vec<u8>) {
         _ = write!(text, "{}", TextBoard::new(board).colour(self.has_colour));
-        class_size.inspect(|size| _ = writeln!(text, "class size {size}"));
+        if let Some(size) = class_size {
+            _ = writeln!(text, "class size {size}");
+        }
         text.push(b'\n');
     }
 
@@ -56,7 +58,9 @@ impl Printer<'_> {
 
     #[inline(never)]
     fn extra_fields(&self, board: &Board, class_size: Option<u64>, text: &mut Vec<u8>) {
-        class_size.inspect(|size| _ = write!(text, ",\"class_size\":\"{size}\""));
+        if let Some(size) = class_size {
+            _ = write!(text, ",\"class_size\":\"{size}\"");
+        }
         if self.args.cover {
             let names =
                 |option: &Vec<_>| option.iter().map(ToString::to_string).collect::<Vec<_>>();

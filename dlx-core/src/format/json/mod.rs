@@ -13,7 +13,7 @@ use self::schema::{Context, Part, Pass};
 use super::error::excerpt;
 use super::text::Text;
 use super::{Fault, ReadError};
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// The longest text, in bytes of UTF-8.
 const MAX_JSON_BYTES: usize = 1 << 30;

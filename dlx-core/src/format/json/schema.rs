@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Unexp
 use crate::format::Fault;
 use crate::format::draft::Draft;
 use crate::format::error::{excerpt, nearest};
-use crate::matrix::Bounds;
+use crate::model::matrix::Bounds;
 
 /// Which parts go into the draft. The others are only checked for their shape.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -17,9 +17,9 @@ use super::draft::Draft;
 use super::error::{excerpt, nearest};
 use super::text::Text;
 use super::{Fault, Note, ReadError, bit};
-use crate::limits::MAX_ITEMS;
-use crate::matrix::Bounds;
-use crate::problem::Problem;
+use crate::model::limits::MAX_ITEMS;
+use crate::model::matrix::Bounds;
+use crate::model::problem::Problem;
 
 pub(super) fn read(
     text: &mut Text,

@@ -1,6 +1,9 @@
 use super::{Join, MANY_PROBES, MAX_WIDTH, Matches, TAG_SHIFT, count};
+use dlx_core::cpu::Portable;
+use dlx_core::{Backend, with_cpu};
+
 use crate::counters::bits::below;
-use crate::counters::simd::{Portable, Simd};
+use crate::counters::simd::Simd;
 use crate::counters::testing::Dice;
 
 /// Words with a quarter of their bits set, so that a join has both matches and work for the sieve.
@@ -36,14 +39,8 @@ fn check(simd: impl Simd, sides: &[Vec<u64>; 2], width: u32, expected: &[(u32, u
 fn check_every_instruction_set(lengths: [usize; 2], width: u32) {
     let sides = lengths.map(words);
     let expected = disjoint_pairs(&sides, width);
-    check(Portable, &sides, width, &expected);
-    #[cfg(target_arch = "x86_64")]
-    if let Some(simd) = crate::counters::simd::Avx2::detect() {
-        check(simd, &sides, width, &expected);
-    }
-    #[cfg(target_arch = "x86_64")]
-    if let Some(simd) = crate::counters::simd::Avx512::detect() {
-        check(simd, &sides, width, &expected);
+    for backend in [Backend::Portable, Backend::Avx2, Backend::Auto] {
+        with_cpu!(backend, |simd| check(simd, &sides, width, &expected));
     }
 }
 

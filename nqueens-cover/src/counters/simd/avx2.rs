@@ -4,22 +4,9 @@
 use std::arch::x86_64::*;
 
 use bytemuck::{must_cast, must_cast_ref};
+use dlx_core::cpu::Avx2;
 
 use super::{HALVES, LANES, Simd};
-
-/// Proof that the CPU has AVX2 and the bit instructions that came with it.
-#[derive(Clone, Copy)]
-pub(in crate::counters) struct Avx2(());
-
-impl Avx2 {
-    pub fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("popcnt");
-        present.then_some(Self(()))
-    }
-}
 
 const fn vector(halves: [u32; HALVES]) -> __m256i {
     must_cast(halves)
@@ -45,16 +32,6 @@ static TO_FRONT: [__m256i; 1 << LANES] = {
 
 impl Simd for Avx2 {
     type Vector = __m256i;
-
-    #[inline(always)]
-    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
-        }
-        // SAFETY: `detect`, the only source of `self`, found these features.
-        unsafe { with_features(kernel) }
-    }
 
     #[inline(always)]
     fn load(self, words: &[u64; LANES]) -> __m256i {

@@ -4,45 +4,22 @@
 use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
+use dlx_core::cpu::Avx512;
 
-use super::{Avx2, HALVES, LANES, Run, Simd};
+use super::{HALVES, LANES, Run, Simd};
 
-/// Proof that the CPU has all that [`Avx2`] needs, and AVX-512 F, VL, DQ and VPOPCNTDQ.
-#[derive(Clone, Copy)]
-pub(in crate::counters) struct Avx512(Avx2);
-
-impl Avx512 {
-    pub fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512dq")
-            && is_x86_feature_detected!("avx512vpopcntdq");
-        Avx2::detect().filter(|_| present).map(Self)
-    }
-}
-
-/// Implements methods by calling those of [`Avx2`].
+/// Implements methods by calling those of AVX2.
 macro_rules! as_in_avx2 {
     ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
         #[inline(always)]
         fn $name(self, $($argument: $type),*) -> $result {
-            self.0.$name($($argument),*)
+            self.avx2().$name($($argument),*)
         }
     )*};
 }
 
 impl Simd for Avx512 {
     type Vector = __m256i;
-
-    #[inline(always)]
-    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512vl,avx512dq,avx512vpopcntdq,bmi1,bmi2,popcnt")]
-        fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
-        }
-        // SAFETY: `detect`, the only source of `self`, found these features.
-        unsafe { with_features(kernel) }
-    }
 
     as_in_avx2! {
         fn load(words: &[u64; LANES]) -> __m256i;

@@ -6,11 +6,7 @@ mod avx2;
 mod avx512;
 mod portable;
 
-#[cfg(target_arch = "x86_64")]
-pub(super) use avx2::Avx2;
-#[cfg(target_arch = "x86_64")]
-pub(super) use avx512::Avx512;
-pub(super) use portable::Portable;
+use dlx_core::cpu::Instructions;
 
 /// The words in a vector.
 pub(super) const LANES: usize = 4;
@@ -22,14 +18,10 @@ pub(super) const ALL_LANES: u32 = (1 << LANES) - 1;
 /// The words that a filter takes at once.
 pub(super) type Run = [u64; 2 * LANES];
 
-/// An instruction set. Holding a value proves that the CPU has it.
-pub(super) trait Simd: Copy + Send + Sync + 'static {
+/// What the counters need of a CPU.
+pub(super) trait Simd: Instructions {
     /// [`LANES`] words of 64 bits.
     type Vector: Copy + Send;
-
-    /// Runs `kernel` in a function compiled for this instruction set. Only inlined code gains, so
-    /// the closure and all that it calls in a loop must be `#[inline(always)]`.
-    fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
 
     fn load(self, words: &[u64; LANES]) -> Self::Vector;
     fn words(self, a: Self::Vector) -> [u64; LANES];

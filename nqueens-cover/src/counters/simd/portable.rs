@@ -2,11 +2,9 @@
 
 use std::array::from_fn;
 
-use super::{HALVES, LANES, Simd};
+use dlx_core::cpu::Portable;
 
-/// Plain Rust, which the compiler vectorises as far as the target allows.
-#[derive(Clone, Copy)]
-pub(in crate::counters) struct Portable;
+use super::{HALVES, LANES, Simd};
 
 type Words = [u64; LANES];
 
@@ -17,11 +15,6 @@ fn each_lane(word: impl Fn(usize) -> u64) -> Words {
 
 impl Simd for Portable {
     type Vector = Words;
-
-    #[inline(always)]
-    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
-        kernel()
-    }
 
     #[inline(always)]
     fn load(self, words: &Words) -> Words {

@@ -1,0 +1,145 @@
+//! The state of a run, and its text in a checkpoint. `docs/long-runs.md` specifies the format.
+
+use std::fmt::Write;
+use std::str::{FromStr, Lines};
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::driver::error::Refusal;
+use crate::driver::tree::job::Work;
+use crate::driver::tree::piece::{Piece, Step};
+use crate::driver::tree::tally::Tally;
+
+pub(crate) const MAGIC: &str = "dlx checkpoint ";
+const FORMAT: u32 = 1;
+
+/// How much of an output file had been written when a checkpoint was saved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct OutputMark {
+    pub length: u64,
+    /// A hash of the last bytes, which tells this file from another that is as long.
+    pub tail: u64,
+}
+
+/// What makes two runs the same run: named values, which a checkpoint must match.
+pub(crate) type Signature = [(&'static str, String); 5];
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Snapshot {
+    pub work: Work,
+    pub seconds: f64,
+    pub fraction: f64,
+    /// The hash of the split into shards, or 0 for a whole run.
+    pub plan: u64,
+    pub output: OutputMark,
+    pub pending: Vec<Piece>,
+}
+
+impl Snapshot {
+    pub fn encode(&self, signature: &Signature) -> String {
+        let mut text = format!("{MAGIC}{FORMAT}\n");
+        let mut line = |name: &str, values: &mut dyn Iterator<Item = String>| {
+            text.push_str(name);
+            values.for_each(|value| _ = write!(text, " {value}"));
+            text.push('\n');
+        };
+        for (name, value) in signature {
+            line(name, &mut [one_line(value)].into_iter());
+        }
+        line("tally", &mut self.work.tally.0.iter().map(ToString::to_string));
+        for (name, value) in [
+            ("nodes", self.work.nodes.to_string()),
+            ("skipped", format!("{:e}", self.work.skipped_nodes)),
+            ("seconds", self.seconds.to_string()),
+            ("fraction", self.fraction.to_string()),
+            ("plan", self.plan.to_string()),
+            ("output-length", self.output.length.to_string()),
+            ("output-tail", self.output.tail.to_string()),
+        ] {
+            line(name, &mut [value].into_iter());
+        }
+        for piece in &self.pending {
+            let step = |step: &Step| format!("{}:{}:{}", step.choice, step.from, step.until);
+            line("piece", &mut piece.steps.iter().map(step));
+        }
+        let checksum = checksum_line(&text);
+        text + &checksum
+    }
+
+    pub fn decode(text: &str, signature: &Signature) -> Result<Self, Refusal> {
+        let format = text.strip_prefix(MAGIC).and_then(|rest| rest.lines().next());
+        let format = format.ok_or(Refusal::NotACheckpoint)?;
+        // A later format may have another kind of checksum.
+        if format.parse().is_ok_and(|format: u32| format > FORMAT) {
+            return Err(Refusal::LaterFormat(format.to_owned()));
+        }
+        let body = &text[..text.rfind("checksum ").ok_or(Refusal::Damaged("it is cut short"))?];
+        if text[body.len()..] != checksum_line(body) {
+            return Err(Refusal::Damaged("its checksum is wrong"));
+        }
+        if format != FORMAT.to_string() {
+            return Err(MALFORMED);
+        }
+        let mut fields = Fields(body.lines());
+        fields.0.next();
+        for (field, wanted) in signature {
+            let (saved, wanted) = (fields.text(field)?.to_owned(), one_line(wanted));
+            if saved != wanted {
+                return Err(Refusal::Foreign { field, saved, wanted });
+            }
+        }
+        let tally =
+            fields.text("tally")?.split_whitespace().map(parse).collect::<Result<_, _>>()?;
+        Ok(Self {
+            work: Work {
+                tally: Tally(tally),
+                nodes: fields.value("nodes")?,
+                skipped_nodes: fields.value("skipped")?,
+            },
+            seconds: fields.value("seconds")?,
+            fraction: fields.value("fraction")?,
+            plan: fields.value("plan")?,
+            output: OutputMark {
+                length: fields.value("output-length")?,
+                tail: fields.value("output-tail")?,
+            },
+            pending: fields.0.map(parse_piece).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+const MALFORMED: Refusal = Refusal::Damaged("a line is malformed");
+
+struct Fields<'t>(Lines<'t>);
+
+impl<'t> Fields<'t> {
+    fn text(&mut self, name: &str) -> Result<&'t str, Refusal> {
+        let rest = self.0.next().and_then(|line| line.strip_prefix(name)).ok_or(MALFORMED)?;
+        Ok(rest.strip_prefix(' ').unwrap_or(rest))
+    }
+
+    fn value<T: FromStr>(&mut self, name: &str) -> Result<T, Refusal> {
+        parse(self.text(name)?)
+    }
+}
+
+fn parse<T: FromStr>(text: &str) -> Result<T, Refusal> {
+    text.parse().map_err(|_| MALFORMED)
+}
+
+fn parse_piece(line: &str) -> Result<Piece, Refusal> {
+    let step = |text: &str| match text.split(':').map(parse).collect::<Result<Vec<u32>, _>>()?[..] {
+        [choice, from, until] if from < until => Ok(Step { choice, from, until }),
+        _ => Err(MALFORMED),
+    };
+    let steps = line.strip_prefix("piece").ok_or(MALFORMED)?.split_whitespace();
+    Ok(Piece { steps: steps.map(step).collect::<Result<_, _>>()? })
+}
+
+fn one_line(value: &str) -> String {
+    value.replace('\\', "\\\\").replace('\n', "\\n").replace('\r', "\\r")
+}
+
+fn checksum_line(body: &str) -> String {
+    format!("checksum {:032x}\n", xxh3_128(body.as_bytes()))
+}

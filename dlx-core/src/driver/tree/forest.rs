@@ -1,0 +1,134 @@
+//! What the driver needs to know of a search.
+
+use super::job::{Job, Visit};
+use crate::driver::error::SearchError;
+
+/// A search tree that the driver can split, search, sample and save.
+///
+/// Each inner node has a *choice*, a label for what is being decided there, and ascending *moves*
+/// that lead to its children. Checkpoints store paths of those numbers, so they must keep their
+/// meaning for as long as the [`Identity`] stays the same, on every CPU.
+pub trait Forest: Send + Sync {
+    /// Names the tree, so that stored work is never applied to another.
+    fn identity(&self) -> Identity;
+
+    /// A new cursor at the root. Each thread gets its own.
+    fn cursor(&self) -> Box<dyn Cursor + '_>;
+
+    /// Refuses settings that make no sense. Every run asks first.
+    fn validate(&self) -> Result<(), SearchError> {
+        Ok(())
+    }
+
+    /// What every slot of the tally is divided by, once, at the end. Slot 0 is the count.
+    fn divisor(&self) -> u32 {
+        1
+    }
+
+    /// A faster forest with the same count, used when no solution has to be listed.
+    fn counter(&self) -> Option<&dyn Forest> {
+        None
+    }
+
+    /// Whether [`keeps`](Self::keeps) may refuse a solution, so that even a count must list them.
+    fn is_selective(&self) -> bool {
+        false
+    }
+
+    /// Whether a solution passed to [`Job::found`] counts.
+    fn keeps(&self, _solution: &[u32]) -> bool {
+        true
+    }
+}
+
+impl<F: Forest + ?Sized> Forest for Box<F> {
+    fn identity(&self) -> Identity {
+        (**self).identity()
+    }
+
+    fn cursor(&self) -> Box<dyn Cursor + '_> {
+        (**self).cursor()
+    }
+
+    fn validate(&self) -> Result<(), SearchError> {
+        (**self).validate()
+    }
+
+    fn divisor(&self) -> u32 {
+        (**self).divisor()
+    }
+
+    fn counter(&self) -> Option<&dyn Forest> {
+        (**self).counter()
+    }
+
+    fn is_selective(&self) -> bool {
+        (**self).is_selective()
+    }
+
+    fn keeps(&self, solution: &[u32]) -> bool {
+        (**self).keeps(solution)
+    }
+}
+
+/// A forest whose solutions can be listed.
+pub trait Listing: Forest {
+    /// A solution as callers see it.
+    type Solution: Default;
+
+    /// Reads what a cursor passed to [`Job::found`]. It overwrites `solution` to reuse its memory.
+    fn decode(&self, words: &[u32], solution: &mut Self::Solution);
+}
+
+/// One thread's position in a [`Forest`].
+///
+/// To go through a node's children the driver calls [`enter`](Self::enter), then pairs of
+/// [`advance`](Self::advance) and [`retreat`](Self::retreat) for some of the moves in ascending
+/// order, then [`leave`](Self::leave).
+pub trait Cursor: Send {
+    /// The choice at this node, or `None` at a leaf. Shards are cut along these choices, so the
+    /// answer must depend on the node alone.
+    fn choice(&mut self) -> Option<u32>;
+
+    /// Opens `choice` and appends its moves, ascending and below `u32::MAX`. Returns false, and
+    /// changes nothing, if this node has no such choice.
+    fn enter(&mut self, choice: u32, moves: &mut Vec<u32>) -> bool;
+
+    /// Like [`enter`](Self::enter), but it may stop after `most` moves, and returns how many there
+    /// are in all. The driver enters again if it needs more. A tree that is both deep and wide
+    /// should stop, or its stack holds every move of every level.
+    fn enter_first(&mut self, choice: u32, _most: usize, moves: &mut Vec<u32>) -> Option<usize> {
+        let before = moves.len();
+        self.enter(choice, moves).then(|| moves.len() - before)
+    }
+
+    /// Goes down by one of the open choice's moves.
+    fn advance(&mut self, step: u32);
+
+    /// Undoes the latest [`advance`](Self::advance).
+    fn retreat(&mut self);
+
+    /// Undoes the latest [`enter`](Self::enter).
+    fn leave(&mut self);
+
+    /// Searches below this node, or leaves that to the driver. It ends where it began.
+    fn visit(&mut self, job: &mut Job<'_>) -> Visit;
+}
+
+/// The name of a tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Identity {
+    /// The way the tree is built, with a version: `exact-cover/1`.
+    pub split: String,
+    /// The instance: `n=26`.
+    pub problem: String,
+}
+
+impl Identity {
+    /// Names a tree by the way it is built and by its instance.
+    pub fn new(split: impl Into<String>, problem: impl Into<String>) -> Self {
+        Self { split: split.into(), problem: problem.into() }
+    }
+}

@@ -1,0 +1,9 @@
+//! [`Measure`](super::measure::Measure) for each kind of CPU.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,233 @@
+//! The depth-first search over bit matrices. Choosing an option copies a state, so nothing is undone.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::batch::Batch;
+use super::forecast::{Forecast, Plan};
+use super::measure::Measure;
+use super::moves::{Mover, Node};
+use super::set;
+use super::set::Quad;
+use super::table::{SATURATED, Sizes};
+use crate::driver::tree::job::Job;
+use crate::driver::tree::piece::Step;
+use crate::engine::position::Branch;
+use crate::engine::rules::ENOUGH;
+use crate::engine::tuning::Tuning;
+
+/// One node in this many is asked whether most of its options outlived its move.
+const SAMPLE_EVERY: u64 = 32;
+/// A batch cannot pause, so it lists at most about this many options in all its solutions.
+const MOST_LISTED: usize = 1 << 20;
+
+/// The memory for the nodes below one.
+pub(super) struct Scratch<'s> {
+    pub quads: &'s mut [Quad],
+    pub sizes: &'s mut [Sizes],
+}
+
+/// One subtree's search. `Break` means that the job paused; `rest` then holds what is left,
+/// deepest first.
+pub(super) struct Kernel<'k, 'j, C: Measure> {
+    pub mover: &'k mut Mover<C>,
+    pub tuning: Tuning,
+    pub batch: &'k mut Batch,
+    pub forecast: &'k mut Forecast,
+    pub job: &'k mut Job<'j>,
+    pub rest: Vec<Step>,
+}
+
+impl<C: Measure> Kernel<'_, '_, C> {
+    /// Searches below a state of the table at `level`, by default the whole table.
+    pub fn search(
+        &mut self,
+        level: usize,
+        start: Option<&[Quad]>,
+        scratch: Scratch<'_>,
+    ) -> ControlFlow<()> {
+        let table = &self.mover.tables.stack[level];
+        let (state, quads) = scratch.quads.split_at_mut(table.state_quads);
+        let (sizes, more_sizes) = scratch.sizes.split_at_mut(table.items.len().div_ceil(32));
+        match start {
+            Some(start) => state.copy_from_slice(start),
+            None => table.fill(state),
+        }
+        self.mover.cpu.measure(table, state, sizes);
+        let node = Node { level, state, sizes };
+        let Some(branch) = self.settle(node, &mut quads[..state.len()]) else {
+            return Continue(());
+        };
+        let scratch = Scratch { quads, sizes: more_sizes };
+        if level == 0 {
+            self.descend(node, branch, scratch)
+        } else {
+            self.try_each(node, branch, scratch)
+        }
+    }
+
+    /// Reports a solution or a dead end, or else says where to branch.
+    #[inline(always)]
+    fn settle(&mut self, node: Node<'_>, spare: &mut [Quad]) -> Option<Branch> {
+        let mover = &mut *self.mover;
+        let Some(branch) = mover.pick(&mover.choices.ranker, node, spare) else {
+            self.job.found(&mover.choices.chosen);
+            return None;
+        };
+        if branch.ways == 0 && mover.choices.ranker.learns() {
+            mover.choices.ranker.blame(mover.tables.stack[node.level].items[branch.item as usize]);
+        }
+        (branch.ways > 0).then_some(branch)
+    }
+
+    /// Searches below a node that is neither solved nor dead, in the way that should be fastest.
+    #[inline(always)]
+    fn descend(&mut self, node: Node<'_>, branch: Branch, scratch: Scratch<'_>) -> ControlFlow<()> {
+        // A sample is a few nodes, which would only mislead the forecast.
+        if branch.ways == 1 || self.job.is_sample() {
+            return self.try_each(node, branch, scratch);
+        }
+        self.mover.tables.trim(self.tuning.most_cached);
+        let table = &self.mover.tables.stack[node.level];
+        let (live, open) = node.state.split_at(table.option_quads);
+        let (options, nodes_before) = (set::len(live), self.job.nodes());
+        let may_batch =
+            !self.mover.has_multiplicities && self.mover.choices.ranker.smallest_always_wins();
+        match self.forecast.plan(table, options, set::len(open), may_batch, self.tuning.is_eager) {
+            Plan::Stay => self.try_each(node, branch, scratch)?,
+            plan => self.repack(node, plan, scratch)?,
+        }
+        self.forecast.record(options, self.job.nodes() - nodes_before);
+        Continue(())
+    }
+
+    fn repack(&mut self, node: Node<'_>, plan: Plan, scratch: Scratch<'_>) -> ControlFlow<()> {
+        let (Mover { cpu, matrix, tables, .. }, level) = (&mut *self.mover, node.level + 1);
+        cpu.run(
+            #[inline(always)]
+            || {
+                tables.repack(*cpu, node.level, node.state);
+                if plan == Plan::Batch {
+                    tables.make_all_effects(*cpu, matrix, level);
+                }
+            },
+        );
+        if plan == Plan::Batch && self.search_batch(level).is_some() {
+            return Continue(());
+        }
+        self.search(level, None, scratch)
+    }
+
+    fn search_batch(&mut self, level: usize) -> Option<()> {
+        let Mover { cpu, matrix, tables, choices, .. } = &mut *self.mover;
+        let (table, most_nodes) = (&tables.stack[level], self.tuning.largest_batch);
+        let lists_solutions = self.job.lists_solutions();
+        let totals = if lists_solutions {
+            let totals = self.batch.search::<true, C>(*cpu, table, most_nodes);
+            let most_solutions = MOST_LISTED / matrix.primary_count().max(choices.chosen.len());
+            totals.filter(|totals| totals.solutions <= most_solutions)
+        } else {
+            self.batch.search::<false, C>(*cpu, table, most_nodes)
+        };
+        let Some(totals) = totals else {
+            self.forecast.record(table.options.len(), 16 * most_nodes as u64);
+            self.job.spend(most_nodes);
+            return None;
+        };
+        if lists_solutions {
+            self.batch.history.list(&table.options, &choices.chosen, |cover| self.job.found(cover));
+        } else {
+            self.job.add(0, totals.solutions as u128);
+        }
+        self.job.add_nodes(totals.nodes as u64);
+        Some(())
+    }
+
+    /// Goes through the moves of a branch. This is where the search recurses.
+    fn try_each(
+        &mut self,
+        node: Node<'_>,
+        branch: Branch,
+        scratch: Scratch<'_>,
+    ) -> ControlFlow<()> {
+        self.mover.cpu.run(
+            #[inline(always)]
+            || self.try_each_inline(node, branch, scratch),
+        )
+    }
+
+    #[inline(always)]
+    fn try_each_inline(
+        &mut self,
+        node: Node<'_>,
+        branch: Branch,
+        scratch: Scratch<'_>,
+    ) -> ControlFlow<()> {
+        let (table, item) = (&self.mover.tables.stack[node.level], branch.item as usize);
+        let (moves, quads) = scratch.quads.split_at_mut(table.option_quads);
+        let (state, quads) = quads.split_at_mut(node.state.len());
+        let (sizes, more_sizes) = scratch.sizes.split_at_mut(node.sizes.len());
+        set::combine(moves, table.row(item), node.state, |row, live| row & live);
+        // Counting what a move removes is quicker where it removes little, but needs exact sizes.
+        let subtracts = self.forecast.most_survive() && !has_saturated(node.sizes);
+        self.job.spend(moves.len() * sizes.len() * branch.ways as usize);
+
+        let mut options = set::members(moves);
+        for later in (0..branch.ways).rev() {
+            let option = options.next();
+            if self.job.should_pause() {
+                return self.pause(node.level, item, option, later);
+            }
+            self.job.add_nodes(1);
+            self.mover.make_move(node.level, node.state, item, option, state);
+
+            let (table, spare) = (&self.mover.tables.stack[node.level], &mut quads[..state.len()]);
+            let (before, live) = (&node.state[..moves.len()], &state[..moves.len()]);
+            if subtracts {
+                set::combine(spare, before, live, |before, live| before & !live);
+                self.mover.cpu.remeasure(table, state, spare, node.sizes, sizes);
+            } else {
+                self.mover.cpu.measure(table, state, sizes);
+            }
+            if self.job.nodes().is_multiple_of(SAMPLE_EVERY) {
+                self.forecast.record_survival(set::len(before), set::len(live));
+            }
+            let child = Node { level: node.level, state, sizes };
+            let flow = match self.settle(child, spare) {
+                Some(branch) => self.descend(child, branch, Scratch { quads, sizes: more_sizes }),
+                None => Continue(()),
+            };
+            if option.is_some() {
+                self.mover.take_back();
+            }
+            if flow.is_break() {
+                return self.pause(node.level, item, option, later);
+            }
+        }
+        Continue(())
+    }
+
+    /// Records that a move, and `later` more, are not finished.
+    #[cold]
+    fn pause(
+        &mut self,
+        level: usize,
+        item: usize,
+        option: Option<usize>,
+        later: u32,
+    ) -> ControlFlow<()> {
+        let table = &self.mover.tables.stack[level];
+        let step = option.map_or(ENOUGH, |option| table.options[option]);
+        self.rest.push(Step::at(table.items[item], step, later > 0));
+        Break(())
+    }
+}
+
+#[inline(always)]
+fn has_saturated(sizes: &[Sizes]) -> bool {
+    let mut most = [0; 32];
+    for sizes in sizes {
+        most = std::array::from_fn(|lane| sizes[lane].max(most[lane]));
+        set::keep_narrow();
+    }
+    most.iter().fold(false, |any, &size| any | (size == SATURATED))
+}

@@ -1,0 +1,72 @@
+//! The few operations that depend on the CPU: counting live options. `arch` has them for each.
+
+use super::set;
+use super::set::Quad;
+use super::table::{Sizes, Table};
+use crate::cpu::Instructions;
+use crate::engine::tuning::MOST_ITEMS;
+
+/// The least size among some items, in the high half, and the first item that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Least(pub u32);
+
+const _: () = assert!(MOST_ITEMS <= 1 << 16, "an item's number is the low half of a `Least`");
+
+impl Least {
+    pub const NONE: Self = Self(u32::MAX);
+
+    #[inline(always)]
+    pub fn new(size: u8, item: usize) -> Self {
+        Self(u32::from(size) << 16 | item as u32)
+    }
+
+    /// [`SATURATED`] if there was no item, or every item was saturated; the item then means nothing.
+    #[inline(always)]
+    pub fn size(self) -> u8 {
+        (self.0 >> 16) as u8
+    }
+
+    #[inline(always)]
+    pub fn item(self) -> usize {
+        self.0 as u16 as usize
+    }
+}
+
+/// What the bit engine needs of a CPU.
+pub(super) trait Measure: Instructions {
+    /// A table's rows in the form that these instructions count fastest.
+    type Index: Default + Send;
+
+    /// Prepares a table whose rows are complete.
+    fn index(self, table: &mut Table<Self::Index>);
+
+    /// Writes how many live options each open item has.
+    fn measure(self, table: &Table<Self::Index>, state: &[Quad], sizes: &mut [Sizes]);
+
+    /// The same, given the sizes from before the options `gone` were cleared. No open item may have
+    /// been saturated then.
+    #[inline(always)]
+    fn remeasure(
+        self,
+        table: &Table<Self::Index>,
+        _state: &[Quad],
+        gone: &[Quad],
+        before: &[Sizes],
+        sizes: &mut [Sizes],
+    ) {
+        self.measure(table, gone, sizes);
+        for (sizes, before) in sizes.iter_mut().zip(before) {
+            *sizes = std::array::from_fn(|item| before[item].wrapping_sub(sizes[item]));
+            set::keep_narrow();
+        }
+    }
+
+    fn least(self, sizes: &[Sizes], items: &[Quad]) -> Least;
+
+    /// For a table of `W` words and `B` blocks, a function from the live options and the open items
+    /// to their least. It holds what it needs of the table, so that a loop does not fetch that again.
+    fn least_in_small<const W: usize, const B: usize>(
+        self,
+        table: &Table<Self::Index>,
+    ) -> impl Fn(&[u64; W], u64) -> Least;
+}

@@ -1,0 +1,73 @@
+//! One thread's bit engine: its tables and the memory for its kernel.
+
+use std::sync::Arc;
+
+use super::batch::Batch;
+use super::forecast::Forecast;
+use super::kernel::{Kernel, Scratch};
+use super::measure::Measure;
+use super::moves::Mover;
+use super::packing::TableStack;
+use super::set;
+use super::set::Quad;
+use super::table::Sizes;
+use crate::driver::tree::job::{Job, Visit};
+use crate::engine::subproblem::Subproblem;
+use crate::engine::tuning::Tuning;
+use crate::model::matrix::Matrix;
+
+/// It keeps its memory, and what it has learnt, from one subtree to the next.
+pub(super) struct Searcher<C: Measure> {
+    pub mover: Mover<C>,
+    pub tuning: Tuning,
+    batch: Batch,
+    forecast: Forecast,
+    quads: Vec<Quad>,
+    sizes: Vec<Sizes>,
+}
+
+impl<C: Measure> Searcher<C> {
+    pub fn new(cpu: C, matrix: Arc<Matrix>, tuning: Tuning) -> Self {
+        let (tables, (choices, batch, forecast)) = (TableStack::new(), Default::default());
+        let mover = Mover { cpu, matrix, tables, choices, has_multiplicities: false };
+
+        Self { mover, tuning, batch, forecast, quads: Vec::new(), sizes: Vec::new() }
+    }
+
+    /// Makes the first table, unless it would be too large.
+    pub fn load(&mut self, Subproblem { items, options }: &Subproblem) -> Option<()> {
+        debug_assert!(
+            items.is_sorted() && options.is_sorted(),
+            "ties go by the order of the problem"
+        );
+        debug_assert!(self.tuning.fits(options.len(), items.len()));
+        let Mover { cpu, matrix, tables, has_multiplicities, .. } = &mut self.mover;
+        let table = &mut tables.stack[0];
+        table.items.clone_from(items);
+        table.options.clone_from(options);
+        tables.root.load(matrix, table).then(|| {
+            cpu.index(table);
+            *has_multiplicities = set::len(&table.multiple) > 0;
+        })
+    }
+
+    /// Searches the at most `depth` levels below a state of the first table, by default all of it.
+    pub fn search_state(
+        &mut self,
+        state: Option<&[Quad]>,
+        depth: usize,
+        job: &mut Job<'_>,
+    ) -> Visit {
+        let Self { mover, tuning, batch, forecast, quads, sizes } = self;
+        // A level holds its moves, its child's state and sizes, and those once more if it repacks.
+        let (table, levels) = (&mover.tables.stack[0], depth + 2);
+        quads.resize(quads.len().max(levels * 3 * table.state_quads), [0; 4]);
+        sizes.resize(sizes.len().max(levels * 2 * table.items.len().div_ceil(32)), [0; 32]);
+        let mut kernel = Kernel { mover, tuning: *tuning, batch, forecast, job, rest: Vec::new() };
+        if kernel.search(0, state, Scratch { quads, sizes }).is_continue() {
+            return Visit::Done;
+        }
+        kernel.rest.reverse();
+        kernel.job.pause_at(kernel.rest)
+    }
+}

@@ -1,0 +1,295 @@
+//! Dancing links: Knuth's Algorithms X, C and M (The Art of Computer Programming, 7.2.2.1).
+//!
+//! Each item heads a circular list of the options that have it. A node that is unlinked keeps its
+//! own links, so doing the same steps backwards puts it back. That is the dance. The search is
+//!
+//! ```text
+//! C2 [Enter level l.]  If no item is left to cover, this is a solution.     pick
+//! C3 [Choose i.]       Take the item with the fewest options.               pick
+//! C4 [Cover i.]        Hide all its options from the other items.           enter:   cover
+//! C5 [Try x_l.]        Commit the other items of its next option; go to C2. advance: commit
+//! C6 [Try again.]      Uncommit them, and go to C5.                         retreat: uncommit
+//! C7 [Backtrack.]      With no option left, uncover i.                      leave:   uncover
+//! C8 [Leave level l.]  Go to C6 of the level above, or stop.
+//! ```
+//!
+//! The loop that takes these steps is in `driver/tree/stack.rs`, with the same labels, since any
+//! tree can be paused and shared out there. Algorithm X is this with no colours: `commit` is then
+//! always `cover`. Algorithm M adds items that take several options. Such an item is not covered
+//! in C4; instead C5 *tweaks* each option away as it is tried, so that a set is met in one order.
+//!
+//! Two things differ from the book. An item's length counts only its live options, even while it is
+//! covered or purified. And an item that is in a chosen option already is known by its count in
+//! [`Choices`], not by marks on its nodes.
+
+mod lists;
+mod tournament;
+
+use std::sync::Arc;
+
+use self::lists::Lists;
+use super::choices::Choices;
+use super::position::{Branch, Position};
+use super::rules::{ENOUGH, ways};
+use super::subproblem::Subproblem;
+use crate::model::givens::Start;
+use crate::model::matrix::{Cell, Matrix, NO_COLOUR};
+
+/// An open branch.
+#[derive(Debug)]
+struct Level {
+    item: u32,
+    /// Whether the item had room for just one option, and so was covered in C4.
+    is_covered: bool,
+    /// Where this level's nodes begin in `tweaked`.
+    first_tweak: usize,
+    /// The latest move: an option, or [`ENOUGH`].
+    made: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Links {
+    pub matrix: Arc<Matrix>,
+    pub choices: Choices,
+    lists: Lists,
+    /// The colour of each secondary item that a chosen option has.
+    colours: Vec<u32>,
+    levels: Vec<Level>,
+    tweaked: Vec<u32>,
+    /// The calls of `advance` so far.
+    pub moves_made: u64,
+}
+
+impl Links {
+    pub fn new(matrix: Arc<Matrix>, start: &Start, choices: Choices, most_scanned: usize) -> Self {
+        let mut lists = Lists::new(Arc::clone(&matrix), &start.is_live, most_scanned);
+        for item in (0..matrix.primary_count() as u32).filter(|&i| choices.room(&matrix, i) == 0) {
+            lists.deactivate(item);
+        }
+        let (colours, levels, tweaked) = (start.colours.clone(), Vec::new(), Vec::new());
+        Self { matrix, choices, lists, colours, levels, tweaked, moves_made: 0 }
+    }
+
+    /// Takes an item out of the problem, with every option that has it. Its own list stays whole.
+    fn cover(&mut self, item: u32) {
+        let mut node = self.lists.down(item);
+        while node != item {
+            self.lists.hide(node);
+            node = self.lists.down(node);
+        }
+        debug_assert_eq!(self.lists.length(item), 0, "a covered item has no live option");
+        if self.matrix.is_primary(item) {
+            self.lists.deactivate(item);
+        }
+    }
+
+    fn uncover(&mut self, item: u32) {
+        if self.matrix.is_primary(item) {
+            self.lists.activate(item);
+        }
+        let mut node = self.lists.up(item);
+        while node != item {
+            self.lists.unhide(node);
+            node = self.lists.up(node);
+        }
+    }
+
+    /// Hides the options that do not give a secondary item this colour.
+    fn purify(&mut self, item: u32, colour: u32) {
+        let mut node = self.lists.down(item);
+        while node != item {
+            if self.lists.colour(node) != colour {
+                self.lists.hide(node);
+            }
+            node = self.lists.down(node);
+        }
+    }
+
+    fn unpurify(&mut self, item: u32, colour: u32) {
+        let mut node = self.lists.up(item);
+        while node != item {
+            if self.lists.colour(node) != colour {
+                self.lists.unhide(node);
+            }
+            node = self.lists.up(node);
+        }
+    }
+
+    /// Gives an item to the chosen option, and hides the options that this rules out.
+    fn commit(&mut self, Cell { item, colour }: Cell) {
+        self.choices.taken[item as usize] += 1;
+        if self.matrix.is_primary(item) {
+            self.lists.touch(item);
+            // The item of the branch may have been covered in C4.
+            if self.room(item) == 0 && !self.is_branching_on(item) {
+                self.cover(item);
+            }
+        } else if self.choices.taken[item as usize] > 1 {
+            debug_assert_eq!(self.colours[item as usize], colour, "only a colour is shared");
+        } else {
+            self.colours[item as usize] = colour;
+            if colour == NO_COLOUR { self.cover(item) } else { self.purify(item, colour) }
+        }
+    }
+
+    fn uncommit(&mut self, Cell { item, colour }: Cell) {
+        if self.matrix.is_primary(item) {
+            self.lists.touch(item);
+            if self.room(item) == 0 && !self.is_branching_on(item) {
+                self.uncover(item);
+            }
+        } else if self.choices.taken[item as usize] == 1 {
+            if colour == NO_COLOUR { self.uncover(item) } else { self.unpurify(item, colour) }
+        }
+        self.choices.taken[item as usize] -= 1;
+    }
+
+    /// Takes the first option of an item that is not covered out of every list, its own too.
+    fn tweak(&mut self, node: u32) {
+        self.lists.hide(node);
+        self.lists.unlink(node);
+        self.tweaked.push(node);
+    }
+
+    /// Puts back the options that were tweaked since there were `first`.
+    fn untweak(&mut self, first: usize) {
+        for node in self.tweaked.drain(first..).rev() {
+            self.lists.relink(node);
+            self.lists.unhide(node);
+        }
+    }
+
+    fn is_branching_on(&self, item: u32) -> bool {
+        self.levels.last().is_some_and(|level| level.item == item)
+    }
+
+    fn room(&self, item: u32) -> u32 {
+        self.choices.room(&self.matrix, item)
+    }
+
+    fn ways(&self, item: u32) -> u32 {
+        ways(self.lists.length(item), self.choices.need(&self.matrix, item))
+    }
+
+    pub fn open_items(&self) -> impl Iterator<Item = u32> + '_ {
+        self.lists.active_items()
+    }
+
+    /// The numbers of live options and of open items.
+    pub fn size(&self) -> (usize, usize) {
+        (self.lists.live_count, self.lists.active_count)
+    }
+
+    /// Overwrites `subproblem` with what is left at this node.
+    pub fn describe(&self, Subproblem { items, options }: &mut Subproblem) {
+        items.clear();
+        items.extend(self.open_items());
+        // A live option's primary items are all open, so its first one lists it, once.
+        let first_item = |option| {
+            let mut items = self.matrix.option(option).iter().map(|cell| cell.item);
+            items.find(|&item| self.matrix.is_primary(item))
+        };
+        options.clear();
+        for &item in &*items {
+            options.extend(self.lists.options_of(item).filter(|&k| first_item(k) == Some(item)));
+        }
+        options.sort();
+    }
+}
+
+impl Position for Links {
+    /// C2. [Enter level l.] C3. [Choose i.]
+    fn pick(&mut self) -> Option<Branch> {
+        let Self { matrix, choices, lists, .. } = self;
+        let item =
+            lists.least(|i, length| choices.ranker.pick(i, i, length, choices.need(matrix, i)))?;
+        let ways = self.ways(item);
+        if ways == 0 {
+            self.choices.ranker.blame(item);
+        }
+        Some(Branch { item, ways })
+    }
+
+    fn fixed_pick(&mut self) -> Option<u32> {
+        let Self { matrix, choices, lists, .. } = self;
+        let pick = |i, length| choices.ranker.fixed().pick(i, i, length, choices.need(matrix, i));
+        // The tournament holds the learnt ranks.
+        if choices.ranker.learns() { lists.scan(pick) } else { lists.least(pick) }
+    }
+
+    fn is_open(&self, item: u32) -> bool {
+        self.matrix.is_primary(item) && self.lists.is_active(item)
+    }
+
+    /// C4. [Cover i.] M4. [Prepare to branch on i.]
+    fn enter(&mut self, item: u32, most: usize, moves: &mut Vec<u32>) -> usize {
+        let (ways, is_covered) = (self.ways(item) as usize, self.room(item) == 1);
+        // Covering goes through all the options anyway, and should not have to be done again.
+        let listed = if is_covered { ways } else { ways.min(most) };
+        moves.extend(self.lists.options_of(item).chain([ENOUGH]).take(listed));
+        self.levels.push(Level { item, is_covered, first_tweak: self.tweaked.len(), made: ENOUGH });
+        if is_covered {
+            self.cover(item);
+        }
+        ways
+    }
+
+    /// M5. [Possibly tweak x_l.] C5. [Try x_l.]
+    fn advance(&mut self, option: u32) {
+        let Some(level) = self.levels.last_mut() else { return };
+        let Level { item, is_covered, .. } = *level;
+        level.made = option;
+        self.moves_made += 1;
+        while !is_covered && self.lists.options_of(item).next().is_some_and(|next| next <= option) {
+            self.tweak(self.lists.down(item));
+        }
+        if option != ENOUGH {
+            self.choices.chosen.push(option);
+            for place in self.matrix.places_of(option) {
+                self.commit(self.matrix.cells[place]);
+            }
+        }
+    }
+
+    /// C6. [Try again.] The options that were tweaked stay hidden from the later moves.
+    fn retreat(&mut self) {
+        if let Some(&Level { made: option, .. }) = self.levels.last()
+            && option != ENOUGH
+        {
+            for place in self.matrix.places_of(option).rev() {
+                self.uncommit(self.matrix.cells[place]);
+            }
+            let undone = self.choices.chosen.pop();
+            debug_assert_eq!(undone, Some(option), "moves are undone in reverse");
+        }
+    }
+
+    /// C7. [Backtrack.] M8. [Restore i.]
+    fn leave(&mut self) {
+        match self.levels.pop() {
+            Some(Level { item, is_covered: true, .. }) => self.uncover(item),
+            Some(Level { first_tweak, .. }) => self.untweak(first_tweak),
+            None => {}
+        }
+    }
+
+    fn chosen(&self) -> &[u32] {
+        &self.choices.chosen
+    }
+
+    fn mark_open_items(&self, bits: &mut [u32]) {
+        self.open_items().for_each(|item| bits[item as usize / 32] |= 1 << (item % 32));
+    }
+
+    fn live_secondaries(&self, found: &mut Vec<(u32, u32)>) {
+        let secondaries = self.matrix.primary_count() as u32..self.matrix.item_count as u32;
+        for item in secondaries.filter(|&item| self.lists.length(item) > 0) {
+            let is_taken = self.choices.taken[item as usize] > 0;
+            found.push((item, if is_taken { self.colours[item as usize] } else { NO_COLOUR }));
+        }
+    }
+
+    fn effort(&self) -> u64 {
+        self.lists.updates
+    }
+}

@@ -1,0 +1,11 @@
+//! A position in the exact-cover tree and its moves, on two data structures that walk the same tree.
+//!
+//! Begin with [`links`]: it is Knuth's algorithm, and [`bits`] is tested against it.
+
+pub(crate) mod bits;
+pub(crate) mod choices;
+pub(crate) mod links;
+pub(crate) mod position;
+pub(crate) mod rules;
+pub(crate) mod subproblem;
+pub(crate) mod tuning;

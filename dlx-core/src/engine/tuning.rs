@@ -1,0 +1,44 @@
+//! The thresholds between methods. None of them changes the tree, so tests can make them tiny.
+
+/// The most options in any bit matrix. The vector code asserts that it can count so many.
+pub(crate) const MOST_OPTIONS: usize = 1 << 15;
+/// The most items, and the most items times options, in a bit matrix that beats the links.
+pub(crate) const MOST_ITEMS: usize = 4096;
+const MOST_BITS: usize = 1 << 23;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    /// With more primary items than this, the links keep a tournament instead of scanning.
+    pub most_scanned: usize,
+    /// The most options in a bit matrix.
+    pub most_options: usize,
+    /// The most levels below a hand-over, which bounds the bit engine's recursion.
+    pub deepest: usize,
+    /// The most memory, in bytes, for the cached effects of the first bit matrix.
+    pub most_cached: usize,
+    /// Hand over and repack whenever it is possible, not only when it should pay.
+    pub is_eager: bool,
+    /// A batch that outgrows this many nodes is given up, since it cannot pause.
+    pub largest_batch: usize,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            most_scanned: 512,
+            most_options: MOST_OPTIONS,
+            deepest: 1024,
+            most_cached: 16 << 20,
+            is_eager: false,
+            largest_batch: 1 << 17,
+        }
+    }
+}
+
+impl Tuning {
+    pub fn fits(&self, options: usize, items: usize) -> bool {
+        options <= self.most_options.min(MOST_OPTIONS)
+            && items <= MOST_ITEMS
+            && options * items <= MOST_BITS
+    }
+}

@@ -1,0 +1,196 @@
+//! A lazy iterator over the solutions.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::cover::Cover;
+use super::exact_cover::ExactCover;
+use super::observed::{Event, Observed};
+use crate::driver::error::SearchError;
+use crate::driver::search::Search;
+use crate::driver::tree::forest::{Cursor, Forest, Listing};
+use crate::driver::tree::job::{Budget, Job, Signals, Taken};
+use crate::driver::tree::piece::Piece;
+use crate::driver::tree::walker::Walker;
+use crate::driver::watcher::Watcher;
+use crate::model::problem::Problem;
+
+/// The search runs ahead of the caller by at most so many options of solutions, and so long.
+const MOST_AHEAD: usize = 1 << 18;
+const LONGEST_AHEAD: Duration = Duration::from_millis(50);
+/// Below that, it runs ahead by as much as it has done so far, but at least this long.
+const SHORTEST_AHEAD: Duration = Duration::from_micros(200);
+
+impl<I> Problem<I> {
+    /// The solutions, one at a time.
+    ///
+    /// ```
+    /// let problem: dlx_core::Problem = "a b\na\nb\na b".parse()?;
+    /// let covers: Vec<_> = problem.covers().collect();
+    /// assert_eq!(covers[0].options(), [0, 1]);
+    /// assert_eq!(covers[1].options(), [2]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn covers(&self) -> Covers {
+        Covers::new(self.search().forest)
+    }
+}
+
+impl<W: Watcher> Search<'_, ExactCover, W> {
+    /// The solutions, one at a time. Of the settings, only the givens, the branching rule, the
+    /// engine and the back end apply.
+    pub fn covers(self) -> Result<Covers, SearchError> {
+        self.forest.validate()?;
+        Ok(Covers::new(self.forest))
+    }
+}
+
+/// The solutions of a problem, found on the caller's thread in the same order as by a [`Search`].
+///
+/// It looks for the first solution alone, and then for ever more at a time.
+pub struct Covers {
+    forest: ExactCover,
+    /// Never locked. A cursor is only `Send`, and this keeps the iterator `Sync`.
+    source: Mutex<Source>,
+}
+
+enum Source {
+    /// Nothing has been asked for yet.
+    Fresh,
+    Batches(Batches),
+    /// Once one step is observed, all are taken one at a time.
+    Observed(Box<Observed>),
+    Exhausted,
+}
+
+impl Covers {
+    fn new(forest: ExactCover) -> Self {
+        Self { forest, source: Mutex::new(Source::Fresh) }
+    }
+
+    /// Like [`next`](Iterator::next), and shows `observe` each step on the way. If it breaks,
+    /// this returns `None`, and the next call goes on from there.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use dlx_core::{Event, Problem};
+    ///
+    /// let problem: Problem = "a b\na\nb".parse()?;
+    /// let mut events = Vec::new();
+    /// problem.covers().next_observed(|event| ControlFlow::Continue(events.push(event)));
+    /// assert_eq!(events, [Event::Choose(0), Event::Choose(1)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn next_observed(
+        &mut self,
+        observe: impl FnMut(Event) -> ControlFlow<()>,
+    ) -> Option<Cover> {
+        let source = self.source.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if let Source::Fresh | Source::Batches(_) = source {
+            let after = if let Source::Batches(batches) = source {
+                Some(batches.latest().to_vec())
+            } else {
+                None
+            };
+            *source = Source::Observed(Box::new(Observed::new(self.forest.links()?, after)));
+        }
+        let Source::Observed(observed) = source else { return None };
+        observed.next(observe).map(|options| cover_of(&self.forest, &options))
+    }
+}
+
+impl Iterator for Covers {
+    type Item = Cover;
+
+    fn next(&mut self) -> Option<Cover> {
+        let source = self.source.get_mut().unwrap_or_else(PoisonError::into_inner);
+        // The path of a rule that learns cannot be found again, if the caller turns to observing.
+        if matches!(source, Source::Fresh) && !self.forest.learns() {
+            *source = Source::Batches(Batches::new(self.forest.listing_cursor()));
+        }
+        let Source::Batches(batches) = source else {
+            return self.next_observed(|_| ControlFlow::Continue(()));
+        };
+        let cover = batches.next().map(|options| cover_of(&self.forest, options));
+        if cover.is_none() {
+            *source = Source::Exhausted;
+        }
+        cover
+    }
+}
+
+impl fmt::Debug for Covers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Covers").field("forest", &self.forest).finish_non_exhaustive()
+    }
+}
+
+fn cover_of(forest: &ExactCover, options: &[u32]) -> Cover {
+    let mut cover = Cover::default();
+    forest.decode(options, &mut cover);
+    cover
+}
+
+/// A search that is paused whenever it has found enough for now.
+struct Batches {
+    walker: Walker<'static>,
+    rest: Option<Piece>,
+    /// The latest batch. Solution `k` is `options[starts[k]..starts[k + 1]]`.
+    options: Vec<u32>,
+    starts: Vec<usize>,
+    /// How many of them the caller has had.
+    taken: usize,
+    found: u128,
+    spent: Duration,
+}
+
+impl Batches {
+    fn new(cursor: Box<dyn Cursor>) -> Self {
+        Self {
+            walker: Walker::new(cursor),
+            rest: Some(Piece::default()),
+            options: Vec::new(),
+            starts: vec![0],
+            taken: 0,
+            found: 0,
+            spent: Duration::ZERO,
+        }
+    }
+
+    fn next(&mut self) -> Option<&[u32]> {
+        while self.taken + 1 == self.starts.len() {
+            let piece = self.rest.take()?;
+            self.search(&piece);
+        }
+        self.taken += 1;
+        Some(self.latest())
+    }
+
+    /// What `next` last gave.
+    fn latest(&self) -> &[u32] {
+        &self.options[self.starts[self.taken - 1]..self.starts[self.taken]]
+    }
+
+    fn search(&mut self, piece: &Piece) {
+        let Self { options, starts, .. } = self;
+        options.clear();
+        starts.truncate(1);
+        let sink = |solution: &[u32]| {
+            options.extend_from_slice(solution);
+            starts.push(options.len());
+            if options.len() < MOST_AHEAD { Taken::Kept } else { Taken::Full }
+        };
+        let time = self.spent.clamp(SHORTEST_AHEAD, LONGEST_AHEAD);
+        let budget = Budget { time, solutions: self.found.max(1), ..Budget::UNLIMITED };
+        let signals = Signals::default();
+        let (began, mut job) =
+            (signals.clock.now(), Job::new(&signals, budget, Some(Box::new(sink))));
+        self.rest = self.walker.search(piece, &mut job).expect("the walker made this piece");
+        drop(job);
+        self.spent += signals.clock.since(began);
+        self.found += self.starts.len() as u128 - 1;
+        self.taken = 0;
+    }
+}

@@ -1,0 +1,62 @@
+//! When the links give a subtree to the bit engine.
+//!
+//! Building a bit matrix pays only if the subtree is large, which nobody knows beforehand. So
+//! building is paid for from a credit, in link updates. Work on the links adds a little to it, and
+//! each node of the bit engine adds what it saved. Where subtrees prove tiny, as at the bottom of a
+//! large sparse problem, the credit runs out and little is lost.
+
+use crate::driver::tree::job::{Job, Visit};
+use crate::engine::bits::BitEngine;
+use crate::engine::links::Links;
+use crate::engine::position::Position;
+use crate::engine::subproblem::{Subproblem, most_levels};
+use crate::engine::tuning::Tuning;
+use crate::model::matrix::Matrix;
+
+/// The share of the links' time that may go to hand-overs that come to nothing.
+const SHARE: f64 = 1.0 / 64.0;
+
+pub(super) struct Handover {
+    bits: Box<dyn BitEngine>,
+    tuning: Tuning,
+    /// The credit, less the share of the links' updates.
+    balance: f64,
+    /// Kept for its memory.
+    subproblem: Subproblem,
+}
+
+impl Handover {
+    pub fn new(links: &Links, bits: Box<dyn BitEngine>, tuning: Tuning) -> Self {
+        let balance = cost(&links.matrix, links.size().0.min(tuning.most_options), 0);
+        Self { bits, tuning, balance, subproblem: Subproblem::default() }
+    }
+
+    /// Searches below the links' node, which branches, if the bit engine can and should.
+    pub fn search_below(&mut self, links: &mut Links, job: &mut Job<'_>) -> Option<Visit> {
+        let ((options, items), updates) = (links.size(), links.effort() as f64);
+        if job.is_sample() || !self.tuning.fits(options, items) {
+            return None;
+        }
+        let cost = cost(&links.matrix, options, items);
+        if self.balance + updates * SHARE < cost && !self.tuning.is_eager {
+            return None;
+        }
+        let depth = most_levels(&links.matrix, &links.choices, links.open_items(), options);
+        if depth > self.tuning.deepest {
+            return None;
+        }
+        links.describe(&mut self.subproblem);
+        let nodes_before = job.nodes();
+        let visit = self.bits.search(&self.subproblem, depth, &mut links.choices, job);
+        job.spend(cost as usize / 4);
+        let saved_a_node = updates / (links.moves_made + 1) as f64 / 2.0;
+        self.balance += (job.nodes() - nodes_before) as f64 * saved_a_node - cost;
+        visit
+    }
+}
+
+/// What it takes to build a bit matrix, in link updates.
+fn cost(matrix: &Matrix, options: usize, items: usize) -> f64 {
+    let mean_length = matrix.cells.len() as f64 / matrix.option_count().max(1) as f64;
+    200.0 + options as f64 * (2.0 * mean_length + items as f64 / 256.0)
+}

@@ -1,0 +1,11 @@
+//! What is done with a position: listing and counting its solutions, and the choice of how.
+
+pub(crate) mod choose;
+pub(crate) mod cover;
+pub(crate) mod covers;
+pub(crate) mod exact_cover;
+mod handover;
+pub(crate) mod memo;
+pub(crate) mod observed;
+#[cfg(test)]
+mod tests;

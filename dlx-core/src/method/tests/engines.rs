@@ -1,0 +1,96 @@
+//! Every fast path against the links, and the links against brute force.
+
+use proptest::prelude::*;
+
+use super::puzzles::*;
+use super::seeded;
+use crate::driver::summary::Status;
+use crate::method::memo::Memo;
+
+fn check_same_tree(puzzle: &Puzzle, setup: &Setup, rule: Rule) {
+    let (expected, plain) = list(Setup::plain().search(puzzle, rule));
+    let (covers, listed) = list(setup.search(puzzle, rule));
+    let counted = setup.search(puzzle, rule).count().unwrap();
+    assert_eq!(covers, expected);
+    for summary in [listed, counted] {
+        assert_eq!((&summary.count, &summary.nodes), (&plain.count, &plain.nodes));
+    }
+    let lazy = setup.search(puzzle, rule).covers().unwrap();
+    assert_eq!(Vec::from_iter(lazy.map(|cover| cover.options().to_vec())), expected);
+}
+
+fn check_memo(puzzle: &Puzzle, setup: &Setup, rule: Rule, memory: usize) {
+    let expected = Setup::plain().search(puzzle, Rule::Fewest).count().unwrap().count;
+    for memo in [Memo::Auto, Memo::On] {
+        let counted = setup.search(puzzle, rule).memo(memo).memory(memory).count();
+        if memo == Memo::On && puzzle.has_multiplicities() {
+            assert!(counted.is_err());
+        } else {
+            assert_eq!(counted.unwrap().count, expected);
+        }
+    }
+}
+
+/// From no room, through one entry a section, to plenty.
+fn memory() -> impl Strategy<Value = usize> {
+    proptest::sample::select(&[0, 64 * 120, 64 * 400, 1 << 30])
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn solutions_are_those_of_brute_force(puzzle in small(), setup in setup(), rule in any_rule()) {
+        let expected = puzzle.brute_force();
+        let (covers, summary) = list(setup.search(&puzzle, rule));
+        assert_eq!(sorted(covers), expected);
+        assert_eq!(summary.status, Status::Complete);
+        assert_eq!(summary.count, expected.len() as u128);
+        let has_obstacle = setup.search(&puzzle, rule).obstacle().unwrap().is_some();
+        assert!(!has_obstacle || expected.is_empty());
+    }
+
+    #[test]
+    fn small_trees_are_the_same_in_every_setup(puzzle in small(), setup in setup(), rule in ordered_rule()) {
+        check_same_tree(&puzzle, &setup, rule);
+    }
+
+    #[test]
+    fn the_memo_counts_small_problems(puzzle in small(), setup in setup(), rule in any_rule(), memory in memory()) {
+        check_memo(&puzzle, &setup, rule, memory);
+    }
+
+    #[test]
+    fn a_limit_keeps_the_first_solutions(puzzle in small(), setup in setup(), limit in 0..6_usize) {
+        let (all, _) = list(Setup::plain().search(&puzzle, Rule::Fewest));
+        let search = || setup.search(&puzzle, Rule::Fewest).limit(limit as u64);
+        let (covers, listed) = list(search());
+        assert_eq!(covers, all[..limit.min(all.len())]);
+        for summary in [listed, search().count().unwrap()] {
+            assert_eq!(summary.count, covers.len() as u128);
+            assert_eq!(summary.status, if limit <= all.len() { Status::Limit } else { Status::Complete });
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn wide_trees_are_the_same_in_every_setup(puzzle in wide(), setup in setup(), rule in ordered_rule()) {
+        check_same_tree(&puzzle, &Setup { job_nodes: setup.job_nodes.max(50), ..setup }, rule);
+    }
+
+    #[test]
+    fn weights_keep_the_set_of_solutions(puzzle in wide(), setup in setup()) {
+        let (expected, _) = list(Setup::plain().search(&puzzle, Rule::Fewest));
+        let (covers, _) = list(Setup { job_nodes: 200, ..setup }.search(&puzzle, Rule::Weighted));
+        assert!(!covers.is_empty());
+        assert_eq!(sorted(covers), sorted(expected));
+    }
+
+    #[test]
+    fn the_memo_counts_wide_problems(puzzle in wide(), setup in setup(), memory in memory()) {
+        check_memo(&puzzle, &Setup { job_nodes: 200, ..setup }, Rule::Fewest, memory);
+    }
+}

@@ -1,0 +1,50 @@
+//! Problems at the edges of what each data structure takes.
+
+use super::puzzles::*;
+use crate::cpu::Backend;
+use crate::driver::tree::forest::Forest;
+use crate::driver::tree::job::{Budget, Job, Signals};
+use crate::driver::tree::stack::Ending;
+use crate::driver::tree::walker::Walker;
+use crate::engine::tuning::MOST_OPTIONS;
+use crate::method::choose::Engine;
+use crate::method::memo::Memo;
+use crate::model::problem::Problem;
+
+fn choose(k: u32, n: usize) -> Problem<u8> {
+    let mut builder = Problem::builder();
+    builder.primary_within([0], k..=k);
+    (0..n).for_each(|_| _ = builder.option([0]));
+    builder.build().unwrap()
+}
+
+#[test]
+fn a_large_multiplicity_lists_few_moves_at_each_level() {
+    let (forest, signals) = (choose(50_000, 100_000).search().into_forest(), Signals::default());
+    let mut walker = Walker::new(forest.cursor());
+    let mut job = Job::new(&signals, Budget { solutions: 1, ..Budget::UNLIMITED }, None);
+    assert_eq!(walker.search_below(&mut job), Ending::Paused);
+    assert!(walker.depth() > 49_000 && walker.listed_moves() < 10 * walker.depth());
+    assert_eq!(job.finish().tally.get(0), 1);
+
+    let mut covers = choose(50_000, 100_000).covers();
+    assert_eq!(covers.nth(1).unwrap().options().last_chunk(), Some(&[49_998, 50_000]));
+}
+
+#[test]
+fn the_largest_bit_matrix_gives_what_the_links_give() {
+    for options in [MOST_OPTIONS - 1, MOST_OPTIONS, MOST_OPTIONS + 1] {
+        // Item 0 is in nearly every option, so its size is as large as a size can be.
+        let mut builder = Problem::builder();
+        builder.primary(0..4).option([1]).option([2]).option([3]).option([1, 2]);
+        (4..options).for_each(|option| _ = builder.option([0, 1 + option % 3]));
+        let problem = builder.build().unwrap();
+        let search = || problem.search().memo(Memo::Off);
+        let (expected, plain) = list(search().engine(Engine::Links));
+        assert!(expected.len() > options);
+        for backend in [Backend::Auto, Backend::Avx2, Backend::Portable] {
+            let (covers, summary) = list(search().backend(backend));
+            assert!(covers == expected && summary.nodes == plain.nodes, "{options} {backend:?}");
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Property tests of the whole search. They live here because they make private thresholds tiny.
+
+mod clocks;
+mod engines;
+mod iterator;
+mod limits;
+mod long_runs;
+mod puzzles;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,232 @@
+//! Random problems, and their solutions by brute force.
+
+use std::ops::ControlFlow;
+
+use proptest::collection::{btree_map, vec};
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+
+use crate::cpu::Backend;
+use crate::driver::search::Search;
+use crate::driver::summary::Summary;
+use crate::engine::rules::Branching;
+use crate::engine::tuning::Tuning;
+use crate::method::choose::Engine;
+use crate::method::exact_cover::ExactCover;
+use crate::method::memo::Memo;
+use crate::model::problem::Problem;
+
+#[derive(Clone, Debug)]
+pub struct Puzzle {
+    /// The least and most times for each primary item. Secondary items are numbered after them.
+    pub bounds: Vec<(u32, u32)>,
+    pub secondaries: usize,
+    /// Items with their colours. 0 is no colour.
+    pub options: Vec<Vec<(usize, u8)>>,
+    pub required: Vec<usize>,
+    pub forbidden: Vec<usize>,
+}
+
+/// Small enough for brute force, with every feature.
+pub fn small() -> impl Strategy<Value = Puzzle> {
+    let counted = (0..3_u32, 0..3_u32).prop_map(|(min, slack)| (min, (min + slack).max(1)));
+    let bounds = prop_oneof![
+        2 => vec(Just((1, 1)), 0..6),
+        1 => vec(prop_oneof![Just((1, 1)), counted], 1..5),
+    ];
+    (bounds, 1..4_usize).prop_flat_map(|(bounds, secondaries)| {
+        let option =
+            btree_map(0..bounds.len() + secondaries, 0..3_u8, 1..3).prop_map(Vec::from_iter);
+        let given = || prop_oneof![3 => Just(Vec::new()), 1 => vec(0..6_usize, 1..3)];
+        (vec(option, 6..14), given(), given()).prop_map(move |(options, required, forbidden)| {
+            Puzzle { bounds: bounds.clone(), secondaries, options, required, forbidden }
+        })
+    })
+}
+
+/// Large enough for several words of options and blocks of items, with some planted solutions.
+pub fn wide() -> impl Strategy<Value = Puzzle> {
+    let shapes = prop_oneof![
+        (6..40_usize, 0..150_usize),
+        (40..300_usize, 0..700_usize),
+        (4..9_usize, 600..900_usize)
+    ];
+    (shapes, any::<bool>()).prop_flat_map(|((primaries, decoys), has_counted)| {
+        let length = (primaries / 5).max(3);
+        let decoy = (
+            subsequence(Vec::from_iter(0..primaries), length..=length + 1),
+            btree_map(primaries..primaries + 6, 0..3_u8, 0..2),
+        );
+        let planted = Just(Vec::from_iter(0..primaries)).prop_shuffle();
+        (vec(decoy, decoys), vec(planted, 1..4)).prop_map(move |(decoys, planted)| {
+            let plain = |items: &[usize]| items.iter().map(|&item| (item, 0)).collect::<Vec<_>>();
+            let decoys = decoys.into_iter().map(|(items, coloured)| {
+                items.into_iter().map(|item| (item, 0)).chain(coloured).collect()
+            });
+            let planted = planted.iter().flat_map(|items| items.chunks(length - 1).map(plain));
+            let bounds =
+                |item| if has_counted && item % 50 == 1 { (item as u32 % 2, 2) } else { (1, 1) };
+            Puzzle {
+                bounds: (0..primaries).map(bounds).collect(),
+                secondaries: 6,
+                options: decoys.chain(planted).collect(),
+                required: Vec::new(),
+                forbidden: Vec::new(),
+            }
+        })
+    })
+}
+
+impl Puzzle {
+    pub fn problem(&self) -> Problem<usize> {
+        let (mut builder, primaries) = (Problem::builder(), self.bounds.len());
+        for (item, &(min, max)) in self.bounds.iter().enumerate() {
+            builder.primary_within([item], min..=max);
+        }
+        builder.secondary(primaries..primaries + self.secondaries);
+        for option in &self.options {
+            let is_plain = |&&(item, colour): &&(usize, u8)| item < primaries || colour == 0;
+            builder.option(option.iter().filter(is_plain).map(|&(item, _)| item));
+            for &(item, colour) in option.iter().filter(|entry| !is_plain(entry)) {
+                builder.colour(item, colour);
+            }
+        }
+        builder.build().unwrap()
+    }
+
+    pub fn has_multiplicities(&self) -> bool {
+        self.bounds.iter().any(|&bounds| bounds != (1, 1))
+    }
+
+    /// Tries every set of options. The result is sorted.
+    pub fn brute_force(&self) -> Vec<Vec<usize>> {
+        let count = self.options.len();
+        let sets =
+            (0..1_u32 << count).map(|set| (0..count).filter(|k| set >> k & 1 == 1).collect());
+        let mut solutions: Vec<Vec<usize>> =
+            sets.filter(|set: &Vec<_>| self.is_solution(set)).collect();
+        solutions.sort();
+        solutions
+    }
+
+    fn is_solution(&self, set: &[usize]) -> bool {
+        let colours_of = |item: usize| -> Vec<u8> {
+            let entries = set.iter().flat_map(|&option| &self.options[option]);
+            entries.filter(|entry| entry.0 == item).map(|entry| entry.1).collect()
+        };
+        let is_right = |item| match (self.bounds.get(item), &colours_of(item)[..]) {
+            (Some(&(min, max)), colours) => (min..=max).contains(&(colours.len() as u32)),
+            (None, [] | [_]) => true,
+            (None, [first, rest @ ..]) => *first != 0 && rest.iter().all(|colour| colour == first),
+        };
+        self.required.iter().all(|option| set.contains(option))
+            && !self.forbidden.iter().any(|option| set.contains(option))
+            && set
+                .iter()
+                .all(|&option| self.options[option].iter().any(|entry| entry.0 < self.bounds.len()))
+            && (0..self.bounds.len() + self.secondaries).all(is_right)
+    }
+}
+
+/// Everything about a search that must not change its solutions.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub engine: Engine,
+    pub backend: Backend,
+    pub tuning: Tuning,
+    pub job_nodes: u64,
+    pub threads: usize,
+}
+
+pub fn setup() -> impl Strategy<Value = Setup> {
+    let tuning = (
+        select(&[0, 512]),
+        select(&[4, 100, 16_384]),
+        select(&[2, 1024, 1024]),
+        any::<bool>(),
+        select(&[0, 3, 1 << 17]),
+    )
+        .prop_map(|(most_scanned, most_options, deepest, is_eager, largest_batch)| Tuning {
+            most_scanned,
+            most_options,
+            deepest,
+            most_cached: most_scanned << 12,
+            is_eager,
+            largest_batch,
+        });
+    let engine = select(&[Engine::Links, Engine::Bits, Engine::Bits, Engine::Bits]);
+    (
+        engine,
+        select(&[Backend::Auto, Backend::Avx2, Backend::Portable]),
+        tuning,
+        select(&[1, 7, 100, u64::MAX]),
+        1..4_usize,
+    )
+        .prop_map(|(engine, backend, tuning, job_nodes, threads)| Setup {
+            engine,
+            backend,
+            tuning,
+            job_nodes,
+            threads,
+        })
+}
+
+impl Setup {
+    pub fn plain() -> Self {
+        let tuning = Tuning::default();
+        Self {
+            engine: Engine::Links,
+            backend: Backend::Portable,
+            tuning,
+            job_nodes: u64::MAX,
+            threads: 1,
+        }
+    }
+
+    pub fn search<'a>(&self, puzzle: &Puzzle, rule: Rule) -> Search<'a, ExactCover> {
+        let problem = puzzle.problem();
+        let rule = match rule {
+            Rule::Fewest => Branching::Fewest,
+            Rule::First => Branching::First,
+            Rule::Odd => Branching::prefer(&problem, |item| item % 2 == 1),
+            Rule::Weighted => Branching::Weighted,
+        };
+        let search =
+            problem.search().require(puzzle.required.clone()).forbid(puzzle.forbidden.clone());
+        let mut search = search.branching(rule).memo(Memo::Off).threads(self.threads);
+        search.forest.method.tuning = self.tuning;
+        search.settings.job_nodes = Some(self.job_nodes);
+        search.engine(self.engine).backend(self.backend)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    Fewest,
+    First,
+    Odd,
+    Weighted,
+}
+
+/// The rules that promise one order.
+pub fn ordered_rule() -> impl Strategy<Value = Rule> {
+    select(&[Rule::Fewest, Rule::Fewest, Rule::First, Rule::Odd])
+}
+
+pub fn any_rule() -> impl Strategy<Value = Rule> {
+    prop_oneof![3 => ordered_rule(), 1 => Just(Rule::Weighted)]
+}
+
+pub fn list(search: Search<'_, ExactCover>) -> (Vec<Vec<usize>>, Summary) {
+    let mut covers = Vec::new();
+    let summary = search.for_each(|cover| {
+        covers.push(cover.options().to_vec());
+        ControlFlow::Continue(())
+    });
+    (covers, summary.unwrap())
+}
+
+pub fn sorted<T: Ord>(mut list: Vec<T>) -> Vec<T> {
+    list.sort();
+    list
+}

@@ -1,0 +1,227 @@
+//! Collects items and options, and checks them.
+
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::ops::RangeInclusive;
+
+use foldhash::fast::RandomState;
+use indexmap::map::Entry;
+use indexmap::{IndexMap, IndexSet};
+
+use super::limits::{MAX_ENTRIES, MAX_ITEMS, MAX_OPTIONS};
+use super::matrix::{Bounds, Cell, Matrix, NO_COLOUR};
+use super::problem::Problem;
+
+/// Why a problem could not be built. Items are shown as their `Debug` form.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant and fields")]
+pub enum BuildError {
+    #[error("item {item} is declared twice")]
+    DuplicateItem { item: String },
+    #[error("item {item} has the multiplicity {min}:{max}; it needs min <= max and max >= 1")]
+    BadMultiplicity { item: String, min: u32, max: u32 },
+    #[error("option {option} names the item {item}, which has not been declared")]
+    UnknownItem { option: usize, item: String },
+    #[error("option {option} names the item {item} twice")]
+    RepeatedItem { option: usize, item: String },
+    #[error("option {option} colours the primary item {item}; only secondary items take colours")]
+    ColouredPrimary { option: usize, item: String },
+    #[error("a colour or a label was given before the first option")]
+    NoOption,
+    #[error("the problem has more than {limit} {what}")]
+    TooLarge { what: &'static str, limit: usize },
+}
+
+/// Builds a [`Problem`]. Declare each item before an option names it.
+///
+/// The first mistake is kept and returned by [`build`](Self::build), so calls chain freely.
+///
+/// ```
+/// use dlx_core::Problem;
+///
+/// #[derive(Debug, PartialEq, Eq, Hash)]
+/// enum Item { Shift(u8), Worker(&'static str), Room }
+///
+/// let mut builder = Problem::builder();
+/// builder.primary((0..2).map(Item::Shift)).secondary([Item::Room]);
+/// builder.primary_within([Item::Worker("Ada")], 1..=2);
+/// for shift in 0..2 {
+///     builder.option([Item::Shift(shift), Item::Worker("Ada")]).colour(Item::Room, "east");
+/// }
+/// assert_eq!(builder.build()?.option_count(), 2);
+/// # Ok::<(), dlx_core::BuildError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Builder<I> {
+    /// In the order of declaration. Until `build`, a cell names an item by its place here.
+    items: IndexMap<I, Declared, RandomState>,
+    colours: IndexSet<String, RandomState>,
+    labels: BTreeMap<usize, String>,
+    starts: Vec<u32>,
+    cells: Vec<Cell>,
+    error: Option<BuildError>,
+}
+
+#[derive(Clone, Debug)]
+struct Declared {
+    /// `None` for a secondary item.
+    bounds: Option<Bounds>,
+    /// How many options had been started when one last named it, which exposes a repeat.
+    last_named: u32,
+}
+
+impl<I> Problem<I> {
+    /// Starts an empty problem.
+    pub fn builder() -> Builder<I> {
+        Builder::default()
+    }
+}
+
+impl<I> Default for Builder<I> {
+    fn default() -> Self {
+        Self {
+            items: IndexMap::default(),
+            colours: IndexSet::default(),
+            labels: BTreeMap::new(),
+            starts: Vec::new(),
+            cells: Vec::new(),
+            error: None,
+        }
+    }
+}
+
+impl<I: Eq + Hash + Debug> Builder<I> {
+    /// Declares items that must be covered exactly once.
+    pub fn primary(&mut self, items: impl IntoIterator<Item = I>) -> &mut Self {
+        self.primary_within(items, 1..=1)
+    }
+
+    /// Declares items that must each be covered a number of times within `times`.
+    pub fn primary_within(
+        &mut self,
+        items: impl IntoIterator<Item = I>,
+        times: RangeInclusive<u32>,
+    ) -> &mut Self {
+        let bounds = Bounds { min: *times.start(), max: *times.end() };
+        self.attempt(|this| items.into_iter().try_for_each(|item| this.declare(item, Some(bounds))))
+    }
+
+    /// Declares items that may be covered once, or by any number of options that agree on a colour.
+    pub fn secondary(&mut self, items: impl IntoIterator<Item = I>) -> &mut Self {
+        self.attempt(|this| items.into_iter().try_for_each(|item| this.declare(item, None)))
+    }
+
+    /// Adds an option that covers `items`.
+    pub fn option(&mut self, items: impl IntoIterator<Item = I>) -> &mut Self {
+        self.attempt(|this| {
+            this.start_option()?;
+            items.into_iter().try_for_each(|item| this.add_entry(&item, None))
+        })
+    }
+
+    /// Adds a secondary item with a colour to the latest option. Colours that print alike are equal.
+    pub fn colour(&mut self, item: I, colour: impl Display) -> &mut Self {
+        self.attempt(|this| this.add_entry(&item, Some(&colour.to_string())))
+    }
+
+    /// Gives the latest option a label.
+    pub fn label(&mut self, label: impl Into<String>) -> &mut Self {
+        self.attempt(|this| {
+            this.labels.insert(this.latest_option()?, label.into());
+            Ok(())
+        })
+    }
+
+    /// Returns the problem, or the first mistake, and leaves the builder empty.
+    pub fn build(&mut self) -> Result<Problem<I>, BuildError> {
+        let Self { items, colours, labels, mut starts, mut cells, error } = std::mem::take(self);
+        if let Some(error) = error {
+            return Err(error);
+        }
+        let bounds: Vec<Bounds> = items.values().filter_map(|item| item.bounds).collect();
+        let (mut primary, mut secondary) = (0.., bounds.len() as u32..);
+        let numbers: Vec<u32> = (items.values())
+            .filter_map(
+                |item| if item.bounds.is_some() { primary.next() } else { secondary.next() },
+            )
+            .collect();
+        cells.iter_mut().for_each(|cell| cell.item = numbers[cell.item as usize]);
+        starts.push(cells.len() as u32);
+        let mut items = Vec::from_iter(items);
+        items.sort_by_key(|(_, item)| item.bounds.is_none());
+        Ok(Problem {
+            matrix: Matrix { item_count: items.len(), bounds, starts, cells }.into(),
+            items: items.into_iter().map(|(name, _)| name).collect(),
+            colours: colours.into_iter().collect(),
+            labels,
+        })
+    }
+
+    fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result<(), BuildError>) -> &mut Self {
+        if self.error.is_none() {
+            self.error = step(self).err();
+        }
+        self
+    }
+
+    fn latest_option(&self) -> Result<usize, BuildError> {
+        self.starts.len().checked_sub(1).ok_or(BuildError::NoOption)
+    }
+
+    // The readers use the next three directly: they need each error at once, to name its line.
+
+    /// Declares a primary item with its bounds, or a secondary one with `None`.
+    pub(crate) fn declare(&mut self, item: I, bounds: Option<Bounds>) -> Result<(), BuildError> {
+        check_room(self.items.len(), MAX_ITEMS, "items")?;
+        if let Some(Bounds { min, max }) = bounds.filter(|b| b.min > b.max || b.max == 0) {
+            return Err(BuildError::BadMultiplicity { item: format!("{item:?}"), min, max });
+        }
+        match self.items.entry(item) {
+            Entry::Vacant(place) => place.insert(Declared { bounds, last_named: 0 }),
+            Entry::Occupied(twin) => {
+                return Err(BuildError::DuplicateItem { item: format!("{:?}", twin.key()) });
+            }
+        };
+        Ok(())
+    }
+
+    pub(crate) fn start_option(&mut self) -> Result<(), BuildError> {
+        check_room(self.starts.len(), MAX_OPTIONS, "options")?;
+        self.starts.push(self.cells.len() as u32);
+        Ok(())
+    }
+
+    pub(crate) fn add_entry<Q>(&mut self, name: &Q, colour: Option<&str>) -> Result<(), BuildError>
+    where
+        I: Borrow<Q>,
+        Q: Eq + Hash + Debug + ?Sized,
+    {
+        check_room(self.cells.len(), MAX_ENTRIES, "entries")?;
+        let option = self.latest_option()?;
+        let shown = || format!("{name:?}");
+        let Some((item, _, declared)) = self.items.get_full_mut(name) else {
+            return Err(BuildError::UnknownItem { option, item: shown() });
+        };
+        if std::mem::replace(&mut declared.last_named, option as u32 + 1) == option as u32 + 1 {
+            return Err(BuildError::RepeatedItem { option, item: shown() });
+        }
+        if colour.is_some() && declared.bounds.is_some() {
+            return Err(BuildError::ColouredPrimary { option, item: shown() });
+        }
+        let colour = colour.map_or(NO_COLOUR, |colour| self.colour_number(colour));
+        self.cells.push(Cell { item: item as u32, colour });
+        Ok(())
+    }
+
+    fn colour_number(&mut self, colour: &str) -> u32 {
+        let known = self.colours.get_index_of(colour);
+        known.unwrap_or_else(|| self.colours.insert_full(colour.to_owned()).0) as u32 + 1
+    }
+}
+
+fn check_room(used: usize, limit: usize, what: &'static str) -> Result<(), BuildError> {
+    if used < limit { Ok(()) } else { Err(BuildError::TooLarge { what, limit }) }
+}

@@ -1,0 +1,7 @@
+//! What a problem is: its names, its matrix of numbers, and the givens on it.
+
+pub(crate) mod builder;
+pub(crate) mod givens;
+pub mod limits;
+pub(crate) mod matrix;
+pub(crate) mod problem;
