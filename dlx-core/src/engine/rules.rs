@@ -45,14 +45,20 @@ impl Branching {
         Self::Prefer(Preference(flags.collect()))
     }
 
-    /// Whether its picks depend on more than the node.
+    /// Whether its picks depend on more than the node, so that shards cannot be cut along them.
     #[inline]
     pub(crate) fn learns(&self) -> bool {
-        matches!(self, Self::Weighted)
+        match self {
+            Self::Weighted => true,
+            Self::Fewest | Self::First | Self::Prefer(_) => false,
+        }
     }
 
     pub(crate) fn fits(&self, primary_count: usize) -> bool {
-        !matches!(self, Self::Prefer(Preference(flags)) if flags.len() != primary_count)
+        match self {
+            Self::Prefer(Preference(flags)) => flags.len() == primary_count,
+            Self::Fewest | Self::First | Self::Weighted => true,
+        }
     }
 
     /// The rule's name in a checkpoint.
@@ -68,9 +74,9 @@ impl Branching {
 
 /// An item and its rank. The least is branched on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Pick(u64);
+pub(crate) struct Ranked(u64);
 
-impl Pick {
+impl Ranked {
     /// No item has anything left to decide, so the chosen options are a solution.
     pub const NONE: Self = Self(u64::MAX);
 
@@ -131,8 +137,8 @@ impl Ranker {
         if self.learns() { &FEWEST } else { self }
     }
 
-    /// Among items with no multiplicity, the first of the smallest has the least rank if its size is
-    /// below this. Vector code finds that item without ranking any.
+    /// The shortcut that vector code takes. It finds the smallest of the items with no multiplicity,
+    /// and if that size is below this bound, none of those items can have a lower rank.
     #[inline]
     pub fn smallest_wins_below(&self) -> u32 {
         match self.rule {
@@ -142,19 +148,23 @@ impl Ranker {
         }
     }
 
-    /// Whether such an item wins at any size.
+    /// Whether that shortcut holds at every size.
     #[inline]
     pub fn smallest_always_wins(&self) -> bool {
         self.smallest_wins_below() == u32::MAX
     }
 
-    /// An item as a pick, under the number `place`. `size` is its number of live options.
+    /// Ranks an item that has `size` live options. `place` is the caller's number for it, which
+    /// breaks ties.
     #[inline]
-    pub fn pick(&self, item: u32, place: u32, size: u32, need: u32) -> Pick {
-        self.rank(item, size, need).map_or(Pick::NONE, |rank| Pick::new(rank, place))
+    pub fn ranked(&self, item: u32, place: u32, size: u32, need: u32) -> Ranked {
+        self.rank(item, size, need).map_or(Ranked::NONE, |rank| Ranked::new(rank, place))
     }
 
-    /// `None` if the item has nothing to decide.
+    /// The least rank is branched on. `None` if the item has nothing to decide.
+    ///
+    /// A rank of 0 ends the scan for a better item, and any other is below `SATISFIED`. The links
+    /// rank an item again only once its size or its need has changed.
     #[inline]
     fn rank(&self, item: u32, size: u32, need: u32) -> Option<u32> {
         if need == 0 {
@@ -164,7 +174,7 @@ impl Ranker {
         Some(match &self.rule {
             Branching::First => 0,
             Branching::Fewest => ways,
-            _ if ways <= 1 => ways,
+            Branching::Weighted | Branching::Prefer(_) if ways <= 1 => ways,
             // Positive floats sort as their bits do.
             Branching::Weighted => (ways as f32 / self.weights[item as usize]).to_bits(),
             Branching::Prefer(Preference(flags)) if flags[item as usize] == 1 => ways,

@@ -10,18 +10,19 @@ use crate::model::problem::Problem;
 /// Reads [`Format::Dlx`] or [`Format::Cover`].
 ///
 /// A `cover` file is read as aaw/cover reads it. If that fails and the [loose](Marks::Loose) reading
-/// does not, the loose one counts. It is a second parser from the first line where they differ.
+/// does not, the loose one counts. The text goes by only once, so at the first line that the two
+/// readings could take differently, the parser is copied and both go on side by side.
 pub(super) fn read(text: &mut Text, dialect: Format) -> Result<(Problem, Vec<Note>), ReadError> {
     let marks = if dialect == Format::Cover { Marks::Strict } else { Marks::None };
     let (mut strict, mut loose) = (Ok(Parser::new(marks)), None);
-    let mut notes = Vec::new();
+    let mut parted_at = None;
     while let Some((number, line)) = text.next_line()? {
         if let Ok(parser) = &strict
-            && notes.is_empty()
+            && parted_at.is_none()
             && parser.could_read_loosely(line)
         {
             loose = Some(Parser { marks: Marks::Loose, ..parser.clone() });
-            notes.push(Note::LooseCover { line: number });
+            parted_at = Some(number);
         }
         if let Ok(parser) = &mut strict
             && let Err(fault) = parser.line(line)
@@ -29,8 +30,8 @@ pub(super) fn read(text: &mut Text, dialect: Format) -> Result<(Problem, Vec<Not
             strict = Err(fault.at(number));
         }
         if let Some(Err(fault)) = loose.as_mut().map(|parser| parser.line(line)) {
-            // The reading that got further is the one that was meant.
-            if strict.as_ref().is_err_and(|error| error.line() < Some(number)) {
+            // If the strict reading failed on an earlier line, the loose one was meant.
+            if strict.as_ref().is_err_and(|error| error.line() != Some(number)) {
                 strict = Err(fault.at(number));
             }
             loose = None;
@@ -41,7 +42,9 @@ pub(super) fn read(text: &mut Text, dialect: Format) -> Result<(Problem, Vec<Not
     }
     match (strict, loose) {
         (Ok(parser), _) => Ok((parser.finish()?, Vec::new())),
-        (Err(_), Some(parser)) => Ok((parser.finish()?, notes)),
+        (Err(_), Some(parser)) => {
+            Ok((parser.finish()?, Vec::from_iter(parted_at.map(|line| Note::LooseCover { line }))))
+        }
         (Err(error), None) => Err(error),
     }
 }

@@ -50,17 +50,17 @@ impl Method {
         cache: Option<&'f Cache>,
     ) -> Box<dyn Cursor + 'f> {
         let Some(start) = start else { return Box::new(NoSolution) };
-        let ground = match self.engine {
-            Engine::Links => Ground::Links(Box::new(self.links(matrix, start)), None),
-            Engine::Bits if let Some(whole) = self.whole(matrix, start) => Ground::Bits(whole),
+        let structure = match self.engine {
+            Engine::Links => Structure::Links(Box::new(self.links(matrix, start)), None),
+            Engine::Bits if let Some(whole) = self.whole(matrix, start) => Structure::Bits(whole),
             Engine::Bits => {
                 let links = Box::new(self.links(matrix, start));
                 let handover = Handover::new(&links, self.bits(matrix), self.tuning);
-                Ground::Links(links, Some(handover))
+                Structure::Links(links, Some(handover))
             }
         };
         let memo = cache.and_then(|cache| MemoSearch::new(self.memo, cache, matrix));
-        Box::new(Chooser { ground, memo, effort: 0 })
+        Box::new(Chooser { structure, memo, effort: 0 })
     }
 
     pub fn links(&self, matrix: &Arc<Matrix>, start: &Start) -> Links {
@@ -88,12 +88,12 @@ impl Method {
 }
 
 /// The data structure that the top of the tree is walked on.
-enum Ground {
+enum Structure {
     Bits(Box<dyn BitPosition>),
     Links(Box<Links>, Option<Handover>),
 }
 
-impl Ground {
+impl Structure {
     fn position(&mut self) -> &mut dyn Position {
         match self {
             Self::Bits(whole) => &mut **whole,
@@ -111,7 +111,7 @@ impl Ground {
 }
 
 struct Chooser<'f> {
-    ground: Ground,
+    structure: Structure,
     memo: Option<MemoSearch<'f>>,
     /// The position's effort that has been accounted for.
     effort: u64,
@@ -119,14 +119,15 @@ struct Chooser<'f> {
 
 impl Chooser<'_> {
     fn new_effort(&mut self) -> u64 {
-        let effort = self.ground.position().effort();
-        effort - std::mem::replace(&mut self.effort, effort)
+        let before = self.effort;
+        self.effort = self.structure.position().effort();
+        self.effort - before
     }
 }
 
 impl Cursor for Chooser<'_> {
     fn choice(&mut self) -> Option<u32> {
-        self.ground.position().fixed_pick()
+        self.structure.position().fixed_pick()
     }
 
     fn enter(&mut self, item: u32, moves: &mut Vec<u32>) -> bool {
@@ -134,20 +135,20 @@ impl Cursor for Chooser<'_> {
     }
 
     fn enter_first(&mut self, item: u32, most: usize, moves: &mut Vec<u32>) -> Option<usize> {
-        let position = self.ground.position();
+        let position = self.structure.position();
         position.is_open(item).then(|| position.enter(item, most, moves))
     }
 
     fn advance(&mut self, option: u32) {
-        self.ground.position().advance(option);
+        self.structure.position().advance(option);
     }
 
     fn retreat(&mut self) {
-        self.ground.position().retreat();
+        self.structure.position().retreat();
     }
 
     fn leave(&mut self) {
-        self.ground.position().leave();
+        self.structure.position().leave();
     }
 
     fn visit(&mut self, job: &mut Job<'_>) -> Visit {
@@ -156,7 +157,7 @@ impl Cursor for Chooser<'_> {
         if let Some(memo) = &mut self.memo {
             memo.note_effort(effort);
         }
-        let position = self.ground.position();
+        let position = self.structure.position();
         let item = match position.pick() {
             None => {
                 job.found(position.chosen());
@@ -173,7 +174,7 @@ impl Cursor for Chooser<'_> {
             return visit;
         }
         let nodes_before = job.nodes();
-        let visit = self.ground.search_bits(job);
+        let visit = self.structure.search_bits(job);
         if let Some(memo) = &mut self.memo {
             memo.note_bit_nodes(job.nodes() - nodes_before);
         }

@@ -14,6 +14,7 @@ impl Cover {
 
     pub(crate) fn fill(&mut self, required: &[usize], chosen: &[u32]) {
         self.options.clear();
+        self.options.reserve_exact(required.len() + chosen.len());
         self.options.extend_from_slice(required);
         self.options.extend(chosen.iter().map(|&option| option as usize));
         self.options.sort_unstable();

@@ -19,7 +19,7 @@ const SHARE: f64 = 1.0 / 64.0;
 pub(super) struct Handover {
     bits: Box<dyn BitEngine>,
     tuning: Tuning,
-    /// The credit, less the share of the links' updates.
+    /// What hand-overs have saved, less what they cost. The credit is this and the links' `SHARE`.
     balance: f64,
     /// Kept for its memory.
     subproblem: Subproblem,

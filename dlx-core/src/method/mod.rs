@@ -2,9 +2,9 @@
 
 pub(crate) mod choose;
 pub(crate) mod cover;
-pub(crate) mod covers;
 pub(crate) mod exact_cover;
 mod handover;
+pub(crate) mod iterator;
 pub(crate) mod memo;
 pub(crate) mod observed;
 #[cfg(test)]

@@ -19,7 +19,7 @@ pub enum Event {
     Undo(usize),
 }
 
-enum Happening {
+enum LogEntry {
     Event(Event),
     /// The chosen options are a solution.
     Solution(Vec<u32>),
@@ -28,7 +28,7 @@ enum Happening {
 /// The links, and what they have done that the caller has not yet seen.
 struct Logged {
     links: Links,
-    log: VecDeque<Happening>,
+    log: VecDeque<LogEntry>,
     /// The moves in force.
     path: Vec<u32>,
 }
@@ -36,7 +36,7 @@ struct Logged {
 impl Logged {
     fn record(&mut self, event: fn(usize) -> Event, step: u32) {
         if step != ENOUGH {
-            self.log.push_back(Happening::Event(event(step as usize)));
+            self.log.push_back(LogEntry::Event(event(step as usize)));
         }
     }
 }
@@ -73,7 +73,7 @@ impl Walk for Logged {
         match self.links.pick() {
             Some(Branch { ways: 1.., item }) => return Visit::Branch(item),
             Some(_) => {}
-            None => self.log.push_back(Happening::Solution(self.links.chosen().to_vec())),
+            None => self.log.push_back(LogEntry::Solution(self.links.chosen().to_vec())),
         }
         Visit::Done
     }
@@ -106,17 +106,18 @@ impl Observed {
         let signals = Signals::default();
         loop {
             match self.stack.walk.log.pop_front() {
-                Some(Happening::Event(event)) => observe(event).continue_value()?,
-                Some(Happening::Solution(options)) => return Some(options),
+                Some(LogEntry::Event(event)) => observe(event).continue_value()?,
+                Some(LogEntry::Solution(options)) => return Some(options),
                 None if self.has_begun && self.stack.depth() == 0 => return None,
                 None => {
                     // The walk always wants to pause, so this goes on by one node.
                     let job = &mut Job::new(&signals, Budget::UNLIMITED, None);
-                    _ = if std::mem::replace(&mut self.has_begun, true) {
+                    _ = if self.has_begun {
                         self.stack.finish_levels(0, job)
                     } else {
                         self.stack.search_below(job)
                     };
+                    self.has_begun = true;
                 }
             }
         }

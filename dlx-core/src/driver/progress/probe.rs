@@ -78,7 +78,7 @@ impl<'f> Prober<'f> {
         walker.seek(piece).ok()?;
         let mut most_tried = MOST_TRIED;
         while !signals.should_stop() {
-            let moves = if walker.depth() == 0 { 1 } else { walker.all_open_moves().len() };
+            let moves = if walker.depth() == 0 { 1 } else { walker.list_open_moves().len() };
             let stride = moves.div_ceil(most_tried).max(1);
             most_tried = if walker.depth() < DEEP { MOST_TRIED } else { 2 };
             width = finite(width * stride as f64);

@@ -74,8 +74,9 @@ pub(crate) fn sync_folder_of(path: &Path) -> io::Result<Option<Warning>> {
     if !cfg!(unix) {
         return Ok(None);
     }
-    match File::open(folder.unwrap_or(Path::new(".")))?.sync_all() {
-        Err(error) if is_unsupported(&error) => {
+    match File::open(folder.unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all()) {
+        // A folder may be writable and not readable.
+        Err(error) if is_unsupported(&error) || error.kind() == io::ErrorKind::PermissionDenied => {
             Ok(Some(Warning::NoFolderSync { path: path.to_owned() }))
         }
         synced => synced.map(|()| None),

@@ -99,8 +99,8 @@ impl Splitter<'_, '_> {
     fn split(&mut self, piece: &Piece) -> Result<Option<Vec<Piece>>, SearchError> {
         let mut steps = piece.steps.clone();
         self.walker.seek(piece)?;
-        while steps.is_empty() || self.walker.all_open_moves().len() == 1 {
-            if let (Some(last), &[only]) = (steps.last_mut(), self.walker.all_open_moves()) {
+        while steps.is_empty() || self.walker.list_open_moves().len() == 1 {
+            if let (Some(last), &[only]) = (steps.last_mut(), self.walker.list_open_moves()) {
                 *last = Step::only(last.choice, only);
                 self.walker.go_down(0);
             }
@@ -109,7 +109,7 @@ impl Splitter<'_, '_> {
             self.walker.open(choice);
             steps.push(Step::onward(choice, 0));
         }
-        let (moves, last) = (self.walker.all_open_moves(), steps.len() - 1);
+        let (moves, last) = (self.walker.list_open_moves(), steps.len() - 1);
         let part = |group: &[u32]| {
             let mut steps = steps.clone();
             (steps[last].from, steps[last].until) = (group[0], group[group.len() - 1] + 1);

@@ -9,6 +9,9 @@ use crate::driver::error::SearchError;
 /// The moves of a choice are listed this many at first, and then twice as many each time.
 const FIRST_LISTED: usize = if cfg!(test) { 2 } else { 64 };
 
+/// A fault in the code of a cursor, which would otherwise lose solutions in silence.
+const BROKEN_CURSOR: &str = "a cursor must enter a choice that it has named, with the same moves";
+
 /// A position in a tree, and what is to be made of its subtrees. It moves as a
 /// [`Cursor`](super::forest::Cursor) does.
 pub(crate) trait Walk {
@@ -45,17 +48,25 @@ pub(crate) enum Ending {
     Paused,
 }
 
-/// An open choice. Its moves are `moves[first..listed]` of the stack, and perhaps more.
+/// An open choice. Its first moves are `moves[first..listed]` of the stack:
+///
+/// ```text
+/// first         next          end             listed
+/// | made or passed | to be made | another piece's | not listed yet ...
+/// ```
+///
+/// While any move is unlisted, at least one listed move is still ahead. So `next == end` always
+/// means that the level is finished.
 struct Level<V> {
     choice: u32,
     first: usize,
-    /// The moves `next..end` are still to be made. They are those below `until`.
     next: usize,
     end: usize,
-    until: u32,
     listed: usize,
-    /// The number of all the choice's moves. While some are not listed, the last listed is not made.
+    /// The number of all the choice's moves.
     width: usize,
+    /// A move, not a place: it and all above it are another piece's.
+    until: u32,
     /// Whether the walk has gone down by the move before `next`.
     is_below: bool,
     value: V,
@@ -122,7 +133,7 @@ impl<W: Walk> Stack<W> {
         match self.walk.visit(job, parent) {
             Visit::Done => {}
             // C4. [Cover i.]
-            Visit::Branch(choice) => _ = self.open(choice),
+            Visit::Branch(choice) => assert!(self.open(choice), "{BROKEN_CURSOR}"),
             Visit::Unfinished => return Ending::Paused,
         }
         Ending::Finished
@@ -159,7 +170,7 @@ impl<W: Walk> Stack<W> {
     /// The share of the tree in the open moves, if all moves of a choice were equally large.
     pub fn even_share(&mut self) -> f64 {
         let widths: f64 = self.levels.iter().map(|level| level.width.max(1) as f64).product();
-        self.all_open_moves().len().max(1) as f64 / widths
+        self.list_open_moves().len().max(1) as f64 / widths
     }
 
     /// The moves of the deepest choice that have yet to be made, or at least the first of them.
@@ -167,8 +178,9 @@ impl<W: Walk> Stack<W> {
         self.levels.last().map_or(&[], |level| &self.moves[level.next..level.end])
     }
 
-    /// The moves of the deepest choice that have yet to be made.
-    pub fn all_open_moves(&mut self) -> &[u32] {
+    /// Lists all the moves of the deepest choice that have yet to be made. That may take the walk
+    /// back up to the choice.
+    pub fn list_open_moves(&mut self) -> &[u32] {
         self.list_more_while(|level, _| level.end == level.listed);
         self.open_moves()
     }
@@ -201,6 +213,9 @@ impl<W: Walk> Stack<W> {
         let level = self.levels.last_mut()?;
         let step = self.moves[level.next + skip];
         (level.next, level.is_below) = (level.next + skip + 1, true);
+        debug_assert!(
+            level.next <= level.end && (level.next < level.listed || !level.has_unlisted())
+        );
         self.walk.advance(step);
         Some(step)
     }
@@ -237,7 +252,9 @@ impl<W: Walk> Stack<W> {
             }
             self.walk.leave();
             self.moves.truncate(level.first);
-            self.walk.enter(level.choice, 2 * (level.listed - level.first), &mut self.moves);
+            let most = 2 * (level.listed - level.first);
+            let width = self.walk.enter(level.choice, most, &mut self.moves);
+            assert_eq!(width, Some(level.width), "{BROKEN_CURSOR}");
             level.listed = self.moves.len();
             level.end =
                 level.first + self.moves[level.first..].partition_point(|&m| m < level.until);
@@ -265,17 +282,7 @@ impl<W: Walk<Value = ()>> Stack<W> {
     /// it shares with the present path stay as they are.
     pub fn seek(&mut self, piece: &Piece) -> Result<(), SearchError> {
         let inner = piece.steps.len().saturating_sub(1);
-        let is_shared = |(level, step): &(&Level<()>, &Step)| {
-            level.is_below && level.choice == step.choice && self.moves[level.next - 1] == step.from
-        };
-        let shared = self.levels.iter().zip(&piece.steps[..inner]).take_while(is_shared).count();
-        // A choice may stay open if the piece only wants later moves of it.
-        let stays_open =
-            self.levels.get(shared).zip(piece.steps.get(shared)).is_some_and(|(level, step)| {
-                let made = self.moves[level.first..level.next].last();
-                level.choice == step.choice && made.is_none_or(|&made| made < step.from)
-            });
-        self.close_to(shared + usize::from(stays_open));
+        let shared = self.close_to_shared(piece);
         for (depth, step) in piece.steps.iter().enumerate() {
             if depth == self.depth() && !self.open(step.choice) {
                 return Err(SearchError::InvalidPiece);
@@ -288,7 +295,7 @@ impl<W: Walk<Value = ()>> Stack<W> {
             }
             let level = &mut self.levels[depth];
             let (first, moves) = (level.first, &self.moves[level.first..level.listed]);
-            let place = |bound: u32| first + moves.partition_point(|&step| step < bound);
+            let place = |bound: u32| first + moves.partition_point(|&listed| listed < bound);
             (level.end, level.until) = (place(step.until), step.until);
             if depth >= shared {
                 level.next = place(step.from);
@@ -301,5 +308,22 @@ impl<W: Walk<Value = ()>> Stack<W> {
             }
         }
         Ok(())
+    }
+
+    /// Closes the levels that are of no use for `piece`, and returns how many have its very move.
+    fn close_to_shared(&mut self, piece: &Piece) -> usize {
+        let is_shared = |(level, step): &(&Level<()>, &Step)| {
+            level.is_below && level.choice == step.choice && self.moves[level.next - 1] == step.from
+        };
+        let inner = &piece.steps[..piece.steps.len().saturating_sub(1)];
+        let shared = self.levels.iter().zip(inner).take_while(is_shared).count();
+        // A choice may stay open if the piece only wants later moves of it.
+        let stays_open =
+            self.levels.get(shared).zip(piece.steps.get(shared)).is_some_and(|(level, step)| {
+                let made = self.moves[level.first..level.next].last();
+                level.choice == step.choice && made.is_none_or(|&made| made < step.from)
+            });
+        self.close_to(shared + usize::from(stays_open));
+        shared
     }
 }

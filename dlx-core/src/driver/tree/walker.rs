@@ -58,7 +58,7 @@ impl Walker<'_> {
         mut skip: impl FnMut(usize) -> usize,
     ) -> bool {
         while !signals.should_stop() {
-            match self.all_open_moves().len() {
+            match self.list_open_moves().len() {
                 _ if self.depth() == 0 => {}
                 0 => return false,
                 moves => _ = self.go_down(skip(moves)),

@@ -9,7 +9,7 @@ use super::set::Quad;
 use super::table::{SATURATED, Sizes};
 use crate::engine::choices::Choices;
 use crate::engine::position::Branch;
-use crate::engine::rules::{Pick, Ranker, ways};
+use crate::engine::rules::{Ranked, Ranker, ways};
 use crate::model::matrix::{Bounds, Matrix};
 
 /// A node in the table at `level`.
@@ -36,7 +36,7 @@ impl<C: Measure> Mover<C> {
     pub fn pick(&self, ranker: &Ranker, node: Node<'_>, spare: &mut [Quad]) -> Option<Branch> {
         let table = &self.tables.stack[node.level];
         let (live, open) = node.state.split_at(table.option_quads);
-        let (mut best, mut best_ways, mut unranked) = (Pick::NONE, 0, open);
+        let (mut best, mut best_ways, mut unranked) = (Ranked::NONE, 0, open);
         // The vector unit ranks the plain items, whenever their sizes are all that matters.
         let wins_below = ranker.smallest_wins_below().min(SATURATED.into());
         if wins_below > 0 {
@@ -53,7 +53,7 @@ impl<C: Measure> Mover<C> {
                 if !self.has_multiplicities || best_ways == 0 {
                     return Some(Branch { item: least.item() as u32, ways: best_ways });
                 }
-                best = ranker.pick(table.items[least.item()], least.item() as u32, best_ways, 1);
+                best = ranker.ranked(table.items[least.item()], least.item() as u32, best_ways, 1);
                 set::combine(spare, open, &table.multiple, |open, multiple| open & multiple);
                 unranked = spare;
             }
@@ -66,7 +66,7 @@ impl<C: Measure> Mover<C> {
             let name = table.items[item];
             let need =
                 if self.has_multiplicities { self.choices.need(&self.matrix, name) } else { 1 };
-            let pick = ranker.pick(name, item as u32, size, need);
+            let pick = ranker.ranked(name, item as u32, size, need);
             (best, best_ways) =
                 if pick < best { (pick, ways(size, need)) } else { (best, best_ways) };
             if best.is_unbeatable() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::tournament::Tournament;
-use crate::engine::rules::Pick;
+use crate::engine::rules::Ranked;
 use crate::model::matrix::Matrix;
 
 /// Node `i` heads the circular list of item `i`. One node for each cell of the matrix follows, so
@@ -39,7 +39,7 @@ pub(super) struct Lists {
     pub live_count: usize,
     /// Takes the place of a scan when there are very many items.
     tournament: Option<Tournament>,
-    /// The nodes hidden so far: Knuth's unit of effort.
+    /// The nodes of all the options hidden so far: the unit of effort.
     pub updates: u64,
 }
 
@@ -163,21 +163,21 @@ impl Lists {
         nodes.take_while(move |&node| node != item).map(|node| self.nodes[node as usize].option)
     }
 
-    /// The active item with the least pick, given each item and its length. `pick` must be the same
+    /// The active item with the least rank, given each item and its length. `ranked` must be the same
     /// from call to call, but for the items that were touched.
-    pub fn least(&mut self, pick: impl Fn(u32, u32) -> Pick) -> Option<u32> {
+    pub fn least(&mut self, ranked: impl Fn(u32, u32) -> Ranked) -> Option<u32> {
         match &mut self.tournament {
-            // A covered item needs nothing and has no live option, so it is no pick.
-            Some(tournament) => tournament.winner(|i| pick(i, self.lengths[i as usize])).item(),
-            None => self.scan(pick),
+            // A covered item needs nothing and has no live option, so it has no rank.
+            Some(tournament) => tournament.winner(|i| ranked(i, self.lengths[i as usize])).item(),
+            None => self.scan(ranked),
         }
     }
 
-    /// The same for any `pick`, by looking at every active item.
-    pub fn scan(&self, pick: impl Fn(u32, u32) -> Pick) -> Option<u32> {
-        let mut best = Pick::NONE;
+    /// The same for any `ranked`, by looking at every active item.
+    pub fn scan(&self, ranked: impl Fn(u32, u32) -> Ranked) -> Option<u32> {
+        let mut best = Ranked::NONE;
         for item in self.active_items() {
-            best = best.min(pick(item, self.length(item)));
+            best = best.min(ranked(item, self.length(item)));
             if best.is_unbeatable() {
                 break;
             }

@@ -15,12 +15,20 @@
 //!
 //! The loop that takes these steps is in `driver/tree/stack.rs`, with the same labels, since any
 //! tree can be paused and shared out there. Algorithm X is this with no colours: `commit` is then
-//! always `cover`. Algorithm M adds items that take several options. Such an item is not covered
-//! in C4; instead C5 *tweaks* each option away as it is tried, so that a set is met in one order.
+//! always `cover`.
 //!
-//! Two things differ from the book. An item's length counts only its live options, even while it is
-//! covered or purified. And an item that is in a chosen option already is known by its count in
-//! [`Choices`], not by marks on its nodes.
+//! Algorithm M adds items that take several options. While such an item has room for more than one,
+//! it is not covered; instead each option is *tweaked* away as it is tried, so that a set of options
+//! is met in one order only. The item's [`ways`] are Knuth's branching degree θ, and the move
+//! [`ENOUGH`] is his x_l = i, which gives it no more options.
+//!
+//! Where this departs from the book:
+//!
+//! - [`Choices`] counts the chosen options that have each item. That stands for BOUND and SLACK, and
+//!   for the marks that `purify` leaves on nodes.
+//! - An item's length counts only its live options, even while it is covered or purified.
+//! - An item that needs no more options is chosen last. After `ENOUGH` it stays active, with no options.
+//! - There are no spacers, and no tweak′: covering an item has hidden all its options already.
 
 mod lists;
 mod tournament;
@@ -201,8 +209,8 @@ impl Position for Links {
     /// C2. [Enter level l.] C3. [Choose i.]
     fn pick(&mut self) -> Option<Branch> {
         let Self { matrix, choices, lists, .. } = self;
-        let item =
-            lists.least(|i, length| choices.ranker.pick(i, i, length, choices.need(matrix, i)))?;
+        let item = lists
+            .least(|i, length| choices.ranker.ranked(i, i, length, choices.need(matrix, i)))?;
         let ways = self.ways(item);
         if ways == 0 {
             self.choices.ranker.blame(item);
@@ -212,7 +220,7 @@ impl Position for Links {
 
     fn fixed_pick(&mut self) -> Option<u32> {
         let Self { matrix, choices, lists, .. } = self;
-        let pick = |i, length| choices.ranker.fixed().pick(i, i, length, choices.need(matrix, i));
+        let pick = |i, length| choices.ranker.fixed().ranked(i, i, length, choices.need(matrix, i));
         // The tournament holds the learnt ranks.
         if choices.ranker.learns() { lists.scan(pick) } else { lists.least(pick) }
     }
@@ -221,10 +229,10 @@ impl Position for Links {
         self.matrix.is_primary(item) && self.lists.is_active(item)
     }
 
-    /// C4. [Cover i.] M4. [Prepare to branch on i.]
+    /// C4. [Cover i.] In Algorithm M, M4.
     fn enter(&mut self, item: u32, most: usize, moves: &mut Vec<u32>) -> usize {
         let (ways, is_covered) = (self.ways(item) as usize, self.room(item) == 1);
-        // Covering goes through all the options anyway, and should not have to be done again.
+        // To list more moves later would take covering the item again, so they are all listed now.
         let listed = if is_covered { ways } else { ways.min(most) };
         moves.extend(self.lists.options_of(item).chain([ENOUGH]).take(listed));
         self.levels.push(Level { item, is_covered, first_tweak: self.tweaked.len(), made: ENOUGH });
@@ -234,7 +242,7 @@ impl Position for Links {
         ways
     }
 
-    /// M5. [Possibly tweak x_l.] C5. [Try x_l.]
+    /// C5. [Try x_l.] In Algorithm M, M5 tweaks and M6 tries.
     fn advance(&mut self, option: u32) {
         let Some(level) = self.levels.last_mut() else { return };
         let Level { item, is_covered, .. } = *level;
@@ -251,7 +259,7 @@ impl Position for Links {
         }
     }
 
-    /// C6. [Try again.] The options that were tweaked stay hidden from the later moves.
+    /// C6. [Try again.] In Algorithm M, M7: the options that were tweaked stay hidden from the later moves.
     fn retreat(&mut self) {
         if let Some(&Level { made: option, .. }) = self.levels.last()
             && option != ENOUGH
@@ -264,7 +272,7 @@ impl Position for Links {
         }
     }
 
-    /// C7. [Backtrack.] M8. [Restore i.]
+    /// C7. [Backtrack.] In Algorithm M, M8, which leads to M9 as C7 does to C8.
     fn leave(&mut self) {
         match self.levels.pop() {
             Some(Level { item, is_covered: true, .. }) => self.uncover(item),

@@ -1,18 +1,18 @@
 //! The best pick among very many items, kept up in time proportional to the items that change.
 
-use crate::engine::rules::Pick;
+use crate::engine::rules::Ranked;
 
 #[derive(Debug)]
 pub(super) struct Tournament {
     /// A binary tree with its root at 1. Item `i` is the leaf `items + i`.
-    winners: Vec<Pick>,
+    winners: Vec<Ranked>,
     stale: Vec<u32>,
     is_stale: Vec<bool>,
 }
 
 impl Tournament {
     pub fn new(items: usize) -> Self {
-        let winners = vec![Pick::NONE; 2 * items.max(1)];
+        let winners = vec![Ranked::NONE; 2 * items.max(1)];
         Self { winners, stale: (0..items as u32).collect(), is_stale: vec![true; items] }
     }
 
@@ -25,10 +25,10 @@ impl Tournament {
         }
     }
 
-    pub fn winner(&mut self, pick_of: impl Fn(u32) -> Pick) -> Pick {
+    pub fn winner(&mut self, ranked_of: impl Fn(u32) -> Ranked) -> Ranked {
         for item in self.stale.drain(..) {
             self.is_stale[item as usize] = false;
-            let (mut node, mut winner) = (self.is_stale.len() + item as usize, pick_of(item));
+            let (mut node, mut winner) = (self.is_stale.len() + item as usize, ranked_of(item));
             while node > 0 && self.winners[node] != winner {
                 self.winners[node] = winner;
                 winner = winner.min(self.winners[node ^ 1]);

@@ -64,7 +64,8 @@ impl Keys {
         // In a long thin problem nearly all words are full or empty, so only changes are stored.
         let mut previous = 0;
         for (place, &word) in (0..).zip(&self.bits) {
-            if word != std::mem::replace(&mut previous, word) {
+            if word != previous {
+                previous = word;
                 self.key.extend([place, word]);
             }
         }

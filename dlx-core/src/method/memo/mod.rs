@@ -77,8 +77,7 @@ impl<'f> MemoSearch<'f> {
         self.is_on_trial = true;
         self.keys.reset(position);
         let effort = position.effort();
-        let walk =
-            Remembering { memo: self, position, path: Vec::new(), is_recalled: false, effort };
+        let walk = MemoWalk { memo: self, position, path: Vec::new(), is_recalled: false, effort };
         let mut stack = Stack::new(walk);
         if stack.search_below(job) == Ending::Finished {
             return Visit::Done;
@@ -94,13 +93,13 @@ impl<'f> MemoSearch<'f> {
 
 /// What a node has gathered from its children.
 #[derive(Default)]
-struct Gathered {
+struct ChildrenSum {
     subtotal: Subtotal,
     children: usize,
 }
 
 /// A walk that looks each node up before it searches it, and stores it afterwards.
-struct Remembering<'w, 'f> {
+struct MemoWalk<'w, 'f> {
     memo: &'w mut MemoSearch<'f>,
     position: &'w mut dyn Position,
     /// The moves in force.
@@ -111,22 +110,22 @@ struct Remembering<'w, 'f> {
     effort: u64,
 }
 
-impl Remembering<'_, '_> {
+impl MemoWalk<'_, '_> {
     /// Looks the node up, into `memo.hit`.
     fn recall(&mut self) -> bool {
         self.memo.cache.get(self.memo.keys.make(self.position), &mut self.memo.hit)
     }
 
     fn pay_for_move(&mut self, job: &mut Job<'_>) {
-        let effort = self.position.effort();
-        let cost = effort - std::mem::replace(&mut self.effort, effort) + self.memo.keys.cost();
+        let cost = self.position.effort() - self.effort + self.memo.keys.cost();
+        self.effort = self.position.effort();
         self.memo.credit -= cost as f64;
         job.spend(cost as usize / 4);
     }
 }
 
-impl Walk for Remembering<'_, '_> {
-    type Value = Gathered;
+impl Walk for MemoWalk<'_, '_> {
+    type Value = ChildrenSum;
 
     fn enter(&mut self, item: u32, most: usize, moves: &mut Vec<u32>) -> Option<usize> {
         Some(self.position.enter(item, most, moves))
@@ -154,7 +153,7 @@ impl Walk for Remembering<'_, '_> {
         self.position.leave();
     }
 
-    fn visit(&mut self, job: &mut Job<'_>, parent: &mut Gathered) -> Visit {
+    fn visit(&mut self, job: &mut Job<'_>, parent: &mut ChildrenSum) -> Visit {
         parent.children += 1;
         parent.subtotal.nodes += 1.0;
         self.pay_for_move(job);
@@ -164,11 +163,13 @@ impl Walk for Remembering<'_, '_> {
                 parent.subtotal.count += 1;
                 return Visit::Done;
             };
-            let has_missed = self.memo.keys.are_known_ahead() && !self.path.is_empty();
-            match ways {
-                0 => return Visit::Done,
-                2.. if !has_missed && self.recall() => {}
-                _ => return Visit::Branch(item),
+            if ways == 0 {
+                return Visit::Done;
+            }
+            let was_looked_up = self.memo.keys.are_known_ahead() && !self.path.is_empty();
+            let is_known = ways > 1 && !was_looked_up && self.recall();
+            if !is_known {
+                return Visit::Branch(item);
             }
         }
         let MemoSearch { hit, credit, .. } = &mut *self.memo;
@@ -178,7 +179,11 @@ impl Walk for Remembering<'_, '_> {
         Visit::Done
     }
 
-    fn conclude(&mut self, Gathered { subtotal, children }: Gathered, parent: &mut Gathered) {
+    fn conclude(
+        &mut self,
+        ChildrenSum { subtotal, children }: ChildrenSum,
+        parent: &mut ChildrenSum,
+    ) {
         // A forced node is not worth remembering.
         if children > 1 {
             self.memo.cache.insert(self.memo.keys.make(self.position), &subtotal);

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use super::puzzles::*;
 use super::seeded;
-use crate::method::covers::Covers;
+use crate::method::iterator::Covers;
 use crate::method::observed::Event;
 
 /// The next solution and the steps to it. With `halts`, the observer breaks at every step.

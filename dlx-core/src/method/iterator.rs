@@ -17,11 +17,11 @@ use crate::driver::tree::walker::Walker;
 use crate::driver::watcher::Watcher;
 use crate::model::problem::Problem;
 
-/// The search runs ahead of the caller by at most so many options of solutions, and so long.
+/// A batch ends once its solutions hold this many options.
 const MOST_AHEAD: usize = 1 << 18;
-const LONGEST_AHEAD: Duration = Duration::from_millis(50);
-/// Below that, it runs ahead by as much as it has done so far, but at least this long.
+/// A batch may take as long as all before it did, within these bounds.
 const SHORTEST_AHEAD: Duration = Duration::from_micros(200);
+const LONGEST_AHEAD: Duration = Duration::from_millis(50);
 
 impl<I> Problem<I> {
     /// The solutions, one at a time.
@@ -40,7 +40,7 @@ impl<I> Problem<I> {
 
 impl<W: Watcher> Search<'_, ExactCover, W> {
     /// The solutions, one at a time. Of the settings, only the givens, the branching rule, the
-    /// engine and the back end apply.
+    /// engine and the back end change anything. A rule that learns always runs on the links.
     pub fn covers(self) -> Result<Covers, SearchError> {
         self.forest.validate()?;
         Ok(Covers::new(self.forest))
