@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -7,6 +8,9 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use dlx_core::driver::files;
 use dlx_core::{Backend, Branching, Checkpoint, Engine, Memo, Problem, Shard};
+
+use crate::exit::warn;
+use crate::progress::{PhaseLine, ProgressStyle};
 
 /// What to print of the solutions.
 #[derive(Args, Clone, Copy, Default)]
@@ -23,6 +27,10 @@ pub struct ResultFlags {
     /// Stop after exactly K solutions
     #[arg(long, value_name = "K", conflicts_with_all = ["shard", "estimate"])]
     pub limit: Option<u64>,
+
+    /// K different solutions, each from a search shuffled by --seed: varied, but not uniform
+    #[arg(long, value_name = "K", conflicts_with_all = ["count", "limit", "shard", "estimate", "checkpoint"])]
+    pub random: Option<u64>,
 }
 
 /// How to run anything long.
@@ -49,9 +57,9 @@ pub struct RunFlags {
     #[arg(long, conflicts_with_all = ["checkpoint", "shard"])]
     pub estimate: bool,
 
-    /// The seed for whatever is sampled or shuffled
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    pub seed: u64,
+    /// The seed for whatever is sampled or shuffled [default: 0]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
 
     /// Save the search to FILE as it goes; the same command resumes it
     #[arg(long, value_name = "FILE")]
@@ -76,6 +84,20 @@ impl RunFlags {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
 
+    /// Warns of a seed that would change nothing. `is_random` says whether the solutions are.
+    pub fn check_seed(&self, is_random: bool) {
+        if self.seed.is_some() && !is_random && !self.estimate {
+            warn(
+                "--seed changes no result here; --random K, for `queens` and `solve`, gives solutions that vary with it",
+            );
+        }
+    }
+
+    /// Names a phase before the search, for as long as the result is kept.
+    pub fn announce(&self, name: impl Into<String>) -> PhaseLine {
+        PhaseLine::until_signal(self.progress.unwrap_or_default(), name.into())
+    }
+
     /// Refuses to write a file twice over, or to write one of the `inputs`. `-` is stdin.
     pub fn protect(&self, inputs: &[(&str, &Path)]) -> Result<()> {
         let output = match self.output() {
@@ -97,21 +119,6 @@ impl RunFlags {
     pub fn backend(&self) -> Backend {
         if self.portable { Backend::Portable } else { Backend::Auto }
     }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum ProgressStyle {
-    /// A bar on a terminal, and otherwise nothing
-    #[default]
-    Auto,
-    /// A bar
-    Bar,
-    /// A line of text now and then, for logs
-    Plain,
-    /// Lines of JSON
-    Json,
-    /// Nothing
-    None,
 }
 
 /// How the exact-cover engine searches.
@@ -213,6 +220,18 @@ impl Rule {
             Self::Weighted => Some(Branching::Weighted),
             Self::Sharp | Self::Nonsharp => None,
         }
+    }
+}
+
+pub fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
+    let (first, last) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
+    let (Ok(first), Ok(last)) = (first.parse(), last.parse()) else {
+        return Err("expected a size such as 8, or a range such as 4..12".to_owned());
+    };
+    if first <= last {
+        Ok(first..=last)
+    } else {
+        Err(format!("the range is reversed; did you mean {last}..{first}?"))
     }
 }
 

@@ -7,10 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use dlx_core::Problem;
-use dlx_core::format::{Format, Reader};
+use dlx_core::format::{Format, Reader, read_lines};
 use serde_json::{Map, Value};
 
 use crate::exit::note;
+use crate::progress::PhaseLine;
 
 /// The longest record. A board of ten million rows takes about 80 MB.
 const MAX_RECORD_BYTES: u64 = 1 << 30;
@@ -42,8 +43,8 @@ enum FormatName {
 }
 
 impl ProblemFlags {
-    /// Reads a problem, and tells the user what was assumed. `-` is stdin.
-    pub fn read(&self, path: &Path) -> Result<Problem> {
+    /// Reads a problem, and tells the user what was assumed. `-` is stdin. `phase` ends with the reading.
+    pub fn read(&self, path: &Path, phase: Option<PhaseLine>) -> Result<Problem> {
         let format = match self.input_format {
             FormatName::Auto => None,
             FormatName::Dlx => Some(Format::Dlx),
@@ -57,6 +58,7 @@ impl ProblemFlags {
         } else {
             reader.read_path(path)?
         };
+        drop(phase);
         loaded.notes.iter().for_each(note);
         Ok(loaded.problem)
     }
@@ -93,6 +95,19 @@ impl Record {
             format!("{}: expected \"{field}\", a list of whole numbers", self.place)
         })
     }
+}
+
+/// Shows each line of a list of givens that is not blank, trimmed. An error gains its place.
+pub fn for_each_line(path: &Path, mut take: impl FnMut(&str) -> Result<()>) -> Result<()> {
+    let name = path.display();
+    let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
+    for (number, line) in (1..).zip(read_lines(file)) {
+        let line = line.with_context(|| name.to_string())?;
+        if !line.trim().is_empty() {
+            take(line.trim()).with_context(|| format!("{name}, line {number}"))?;
+        }
+    }
+    Ok(())
 }
 
 /// The records of a file, one a line. `-` is stdin.

@@ -149,6 +149,10 @@ fn exit_if_stuck() {
         thread::sleep(GRACE);
         if let Some(signal) = signal.filter(|_| IS_PIPING.load(Relaxed)) {
             let lines = PIPED_LINES.load(Relaxed);
+            // The thread that could take a bar off the screen is the one that is stuck.
+            if io::stderr().is_terminal() {
+                _ = console::Term::stderr().clear_line();
+            }
             warn(format_args!("interrupted while waiting for the reader, after {lines} lines"));
             process::exit(Exit::Signalled(signal).code().into());
         }

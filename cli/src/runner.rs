@@ -7,13 +7,13 @@ use anyhow::{Result, ensure};
 use dlx_core::driver::files::is_storage;
 use dlx_core::driver::{Forest, Listing};
 use dlx_core::{
-    Checkpoint, Estimate, Progress, Search, SearchError, Status, Summary, Warning, Watcher,
+    Checkpoint, Estimate, Phase, Progress, Search, SearchError, Status, Summary, Warning, Watcher,
 };
 
 use crate::exit::{Exit, note, say, warn};
 use crate::flags::{ResultFlags, RunFlags};
 use crate::output::{OnBoard, Output};
-use crate::progress::{Display, rounded, span};
+use crate::progress::{Display, PhaseLine, roughly, rounded, span};
 use crate::signals;
 
 /// A search that takes longer than this is slow enough for a hint.
@@ -39,6 +39,10 @@ impl Watcher for Onlooker<'_> {
             note(hint);
         }
         self.display.update(progress);
+    }
+
+    fn phase(&mut self, phase: Phase) {
+        self.display.begin(phase);
     }
 
     fn warning(&mut self, warning: &Warning) {
@@ -99,7 +103,7 @@ impl<'f> Runner<'f> {
         let summary = match (self.results.count, self.flags.estimate) {
             (true, true) => return self.estimate(search),
             (false, true) => {
-                return self.print_estimate(&self.limit(search).estimate_listing(format)?);
+                return self.print_estimate(search, |search| search.estimate_listing(format));
             }
             (true, false) => self.count(search)?,
             (false, false) => self.list(search, style, format)?,
@@ -108,7 +112,7 @@ impl<'f> Runner<'f> {
     }
 
     pub fn estimate<F: Forest>(&mut self, search: Search<'_, F>) -> Result<Exit> {
-        self.print_estimate(&self.limit(search).estimate()?)
+        self.print_estimate(search, Search::estimate)
     }
 
     pub fn count<F: Forest>(&mut self, search: Search<'_, F>) -> Result<Summary> {
@@ -149,23 +153,31 @@ impl<'f> Runner<'f> {
         Ok(summary.status.into())
     }
 
-    fn print_estimate(&mut self, estimate: &Estimate) -> Result<Exit> {
-        self.output.record(&OnBoard { n: self.n, record: estimate })?;
+    fn print_estimate<'s, F: Forest>(
+        &mut self,
+        search: Search<'s, F>,
+        estimate: impl FnOnce(Search<'s, F>) -> Result<Estimate, SearchError>,
+    ) -> Result<Exit> {
         let display = Display::new(Default::default(), self.n);
+        let phase = PhaseLine::new(Default::default(), format!("{}estimating", display.prefix()));
+        let estimate = estimate(self.limit(search))?;
+        drop(phase);
+        self.output.record(&OnBoard { n: self.n, record: estimate })?;
         if display.is_for_people() {
-            let (count, time) = (rounded(estimate.solutions), span(estimate.seconds));
+            let about = if estimate.reliable { "about" } else { "at least" };
+            let (time, count) = (roughly(estimate.seconds), rounded(estimate.solutions));
+            let threads = if estimate.threads == 1 { "thread" } else { "threads" };
             say(format_args!(
-                "{}about {count} {} in about {time}",
+                "{}{about} {time} on {} {threads}, for {about} {count} {}",
                 display.prefix(),
+                estimate.threads,
                 self.nouns[1]
             ));
         }
         if self.reason.is_some() {
             self.say_no_solution();
-        } else if estimate.nodes >= Estimate::LARGEST {
-            warn("the tree is too large to estimate; these numbers are lower bounds");
-        } else if estimate.nodes_error > estimate.nodes / 3.0 {
-            warn("a few probes dominate this estimate; the tree may be much larger");
+        } else if !estimate.reliable {
+            warn("the time is not known to within a factor of ten; these figures are lower bounds");
         }
         Ok(signals::received().map_or(Exit::Finished, Exit::Signalled))
     }
@@ -175,7 +187,8 @@ impl<'f> Runner<'f> {
     }
 
     fn limit<'s, F: Forest>(&self, search: Search<'s, F>) -> Search<'s, F> {
-        let mut search = search.cancel_on(signals::cancel_flag()).seed(self.flags.seed);
+        let mut search =
+            search.cancel_on(signals::cancel_flag()).seed(self.flags.seed.unwrap_or_default());
         if let Some(threads) = self.flags.threads {
             search = search.threads(threads.into());
         }
@@ -184,6 +197,9 @@ impl<'f> Runner<'f> {
         }
         if let Some(limit) = self.results.limit {
             search = search.limit(limit);
+        }
+        if let Some(solutions) = self.results.random {
+            search = search.random(solutions);
         }
         if let Some(shard) = self.flags.shard {
             search = search.shard(shard);
@@ -232,7 +248,14 @@ impl<'f> Runner<'f> {
         }
         let noun = self.nouns[usize::from(summary.count != 1)];
         let (board, found) = (display.prefix(), format!("{} {noun}", summary.count));
-        let (percent, time) = (100.0 * summary.fraction, span(summary.seconds));
+        let time = span(summary.seconds);
+        // The share is of the whole search, which says nothing of a job that ends at a limit.
+        let has_limit = self.results.limit.or(self.results.random).is_some();
+        let share = if has_limit || summary.fraction < 0.001 {
+            String::new()
+        } else {
+            format!(" at about {:.1}%", (1000.0 * summary.fraction).floor() / 10.0)
+        };
         let next = if self.flags.checkpoint.is_some() { "; the same command resumes" } else { "" };
         let shows_count = self.results.count || self.results.summary;
         match (summary.status, summary.shard) {
@@ -240,19 +263,17 @@ impl<'f> Runner<'f> {
                 "{board}{found} in shard {shard} alone; `dlx merge` adds up the shards"
             )),
             _ if is_empty => {}
-            (Status::Limit, _) if shows_count => {
+            (Status::Limit, _) if shows_count && self.results.random.is_none() => {
                 warn(format_args!("{board}{found} at the limit; there may be more"))
             }
             (Status::Complete | Status::Limit, _) if display.is_for_people() => {
                 say(format_args!("{board}{found} in {time}"))
             }
             (Status::Complete | Status::Limit, _) => {}
-            (Status::Timeout, _) => warn(format_args!(
-                "{board}out of time at about {percent:.1}%, with {found} so far{next}"
-            )),
-            _ => warn(format_args!(
-                "{board}interrupted at about {percent:.1}%, with {found} so far{next}"
-            )),
+            (Status::Timeout, _) => {
+                warn(format_args!("{board}out of time{share}, with {found} so far{next}"))
+            }
+            _ => warn(format_args!("{board}interrupted{share}, with {found} so far{next}")),
         }
     }
 }

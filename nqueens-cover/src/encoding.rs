@@ -7,43 +7,79 @@ use std::collections::HashSet;
 use dlx_core::{BuildError, Problem};
 
 use crate::board::{Board, Square, Symmetry};
-use crate::line::Line;
+use crate::error::MAX_ENCODED;
+use crate::line::{Line, LineMap};
 use crate::rules::Rules;
 
 pub(crate) struct Encoding {
     pub problem: Problem<Line>,
     /// The first square of each option's orbit.
     pub squares: Vec<Square>,
+    /// The queens that are in every solution, and in no option.
+    pub fixed: Vec<Square>,
+}
+
+/// The order of the items and the options, and so of the solutions.
+#[derive(Clone, Copy)]
+pub(crate) enum Order<'a> {
+    /// Central lines meet the most diagonals, so taking them first makes the tree smaller.
+    CentreFirst,
+    /// The same, with the options of this solution before all others.
+    Guided(&'a Board),
+    /// The rows from the top, then the columns.
+    ByRows,
 }
 
 impl Encoding {
     /// Each option holds the lines of all its queens.
     pub fn full(rules: &Rules) -> Result<Self, BuildError> {
-        Self::new(rules, Symmetry::Any)
+        Self::new(rules, Symmetry::Any, Order::CentreFirst, false)
     }
 
-    /// The same options, with one item for each orbit of lines.
-    pub fn reduced(rules: &Rules) -> Result<Self, BuildError> {
-        Self::new(rules, rules.symmetry)
+    /// The same options, with one item for each orbit of lines. A board that is too wide to encode
+    /// whole is cut down to what its placed queens leave open.
+    pub fn reduced(rules: &Rules, order: Order<'_>) -> Result<Self, BuildError> {
+        Self::new(rules, rules.symmetry, order, rules.n > MAX_ENCODED)
     }
 
-    fn new(rules: &Rules, merging: Symmetry) -> Result<Self, BuildError> {
-        let (n, grid) = (rules.n, rules.grid());
-        let is_item = |line: &Line| grid.representative(merging, *line) == *line;
-        // Central lines meet the most diagonals, so taking them first makes the tree smaller.
-        let mut numbers: Vec<usize> = (0..n).collect();
-        numbers.sort_by_key(|number| (2 * number).abs_diff(n - 1));
-        let straight = numbers.into_iter().flat_map(|k| [Line::Row(k), Line::Column(k)]);
+    fn new(
+        rules: &Rules,
+        merging: Symmetry,
+        order: Order<'_>,
+        is_cut: bool,
+    ) -> Result<Self, BuildError> {
+        let (n, grid, claims) = (rules.n, rules.grid(), Claims::of(rules));
+        let mut squares = allowed_orbits(rules, &claims, is_cut);
+        if let Order::Guided(guide) = order {
+            squares.sort_by_key(|square| guide.columns[square.row] != square.column);
+        }
+        let mut is_used = LineMap::new(grid);
+        if is_cut {
+            squares
+                .iter()
+                .flat_map(|&square| orbit_lines(rules, square))
+                .for_each(|line| is_used[line] = 1);
+        }
+        let is_item = |line: &Line| {
+            (!is_cut || claims.is_free(*line)) && grid.representative(merging, *line) == *line
+        };
+        let mut straight: Vec<Line> =
+            (0..n).flat_map(|k| [Line::Row(k), Line::Column(k)]).filter(is_item).collect();
+        match order {
+            Order::ByRows => straight.sort(),
+            _ => straight.sort_by_key(|line| (2 * line.number()).abs_diff(n - 1)),
+        }
         let slanted =
             (0..grid.diagonal_count()).flat_map(|k| [Line::Diagonal(k), Line::Antidiagonal(k)]);
+
         let mut builder = Problem::builder();
-        builder.primary(straight.filter(is_item));
+        builder.primary(straight);
         if rules.torus {
             builder.primary(slanted.filter(is_item));
         } else {
-            builder.secondary(slanted.filter(is_item));
+            builder
+                .secondary(slanted.filter(|&line| !is_cut || is_used[line] == 1).filter(is_item));
         }
-        let squares = allowed_orbits(rules);
         let mut items = Vec::new();
         for &square in &squares {
             for line in orbit_lines(rules, square).map(|line| grid.representative(merging, line)) {
@@ -53,7 +89,38 @@ impl Encoding {
             }
             builder.option(items.drain(..));
         }
-        Ok(Self { problem: builder.build()?, squares })
+        let fixed = if is_cut { rules.placed_orbits().collect() } else { Vec::new() };
+        Ok(Self { problem: builder.build()?, squares, fixed })
+    }
+}
+
+/// Which placed orbit holds each line.
+struct Claims {
+    /// The first square of each placed orbit, ascending.
+    placed: Vec<Square>,
+    /// A place in `placed` from 1, or `CONTESTED`.
+    holders: LineMap,
+}
+
+impl Claims {
+    const CONTESTED: u32 = u32::MAX;
+
+    fn of(rules: &Rules) -> Self {
+        let mut placed: Vec<_> = rules.placed.iter().map(|&s| first_of_orbit(rules, s)).collect();
+        placed.sort_unstable();
+        placed.dedup();
+        let mut holders = LineMap::new(rules.grid());
+        for (number, &square) in (1..).zip(&placed) {
+            for line in orbit_lines(rules, square) {
+                let is_own = [0, number].contains(&holders[line]);
+                holders[line] = if is_own { number } else { Self::CONTESTED };
+            }
+        }
+        Self { placed, holders }
+    }
+
+    fn is_free(&self, line: Line) -> bool {
+        self.holders[line] == 0
     }
 }
 
@@ -66,31 +133,28 @@ fn first_of_orbit(rules: &Rules, square: Square) -> Square {
     rules.symmetry.orbit(rules.n, square).fold(square, Ord::min)
 }
 
-/// The first square of each orbit that is peaceful, not blocked, and not attacked by a placed one.
-fn allowed_orbits(rules: &Rules) -> Vec<Square> {
-    let orbits_of = |squares: &[Square]| -> HashSet<Square> {
-        squares.iter().map(|&square| first_of_orbit(rules, square)).collect()
-    };
-    let (placed, blocked) = (orbits_of(&rules.placed), orbits_of(&rules.blocked));
-    let mut claims: Vec<(Line, Square)> = Vec::new();
-    for &square in &placed {
-        claims.extend(orbit_lines(rules, square).map(|line| (line, square)));
-    }
-    claims.sort();
-    let is_allowed = |&square: &Square| {
-        let is_free = |line: Line| {
-            let claims = &claims[claims.partition_point(|claim| claim.0 < line)..];
-            claims.iter().take_while(|claim| claim.0 == line).all(|claim| claim.1 == square)
-        };
+/// The first square of each orbit that is peaceful, not blocked, and not attacked by a placed one,
+/// row by row. The placed orbits themselves are left out if `is_cut`.
+fn allowed_orbits(rules: &Rules, claims: &Claims, is_cut: bool) -> Vec<Square> {
+    let blocked: HashSet<Square> =
+        rules.blocked.iter().map(|&s| first_of_orbit(rules, s)).collect();
+    let open = |line: fn(usize) -> Line| (0..rules.n).filter(move |&k| claims.is_free(line(k)));
+    let columns: Vec<usize> = open(Line::Column).collect();
+    // Each square comes with the holder that all its lines must have.
+    let free =
+        open(Line::Row).flat_map(|row| columns.iter().map(move |&k| (Square::new(row, k), 0)));
+    let placed = claims.placed.iter().copied().zip(1..).filter(|_| !is_cut);
+    let is_allowed = |&(square, holder): &(Square, u32)| {
         let mut others = rules.symmetry.orbit(rules.n, square).skip(1);
         first_of_orbit(rules, square) == square
             && !others.any(|other| rules.grid().attack(square, other))
             && !blocked.contains(&square)
-            && orbit_lines(rules, square).all(is_free)
+            && orbit_lines(rules, square).all(|line| claims.holders[line] == holder)
     };
-    let squares =
-        (0..rules.n).flat_map(|row| (0..rules.n).map(move |column| Square::new(row, column)));
-    squares.filter(is_allowed).collect()
+    let mut squares: Vec<_> =
+        free.chain(placed).filter(is_allowed).map(|(square, _)| square).collect();
+    squares.sort();
+    squares
 }
 
 /// The options of the full encoding that make up a solution.

@@ -2,7 +2,8 @@
 
 use crate::board::Square;
 
-/// The widest board that is encoded as exact cover. It then takes about 100 MB, and 70 MB a thread.
+/// The most open rows, which no placed queen has, on a board that is encoded as exact cover. It then
+/// takes about 100 MB, and 70 MB a thread.
 pub const MAX_ENCODED: usize = 1000;
 /// The widest board of all.
 pub const MAX_SIZE: usize = 10_000_000;
@@ -20,7 +21,7 @@ pub enum QueensError {
     OffBoard { square: Square, n: usize },
     #[error(
         "the local search found no solution, which does not prove that there is none, and the \
-         complete search takes at most {MAX_ENCODED} rows; try another seed"
+         complete search takes at most {MAX_ENCODED} open rows; try another seed"
     )]
     GaveUp,
     #[error("this summary does not hold the conflict tables of {n} queens")]
@@ -29,6 +30,10 @@ pub enum QueensError {
     Build(#[from] dlx_core::BuildError),
     #[error(transparent)]
     Search(#[from] dlx_core::SearchError),
+    #[error("the placed queens leave {open} rows open, and the search takes at most {MAX_ENCODED}")]
+    TooManyOpenRows { open: usize },
+    #[error("no exact-cover problem says that a turn must change a solution")]
+    NoSuchProblem,
 }
 
 pub(crate) fn check_size(n: usize, most: usize, task: &'static str) -> Result<(), QueensError> {

@@ -15,6 +15,7 @@
 //! [`conflicts`] and [`necklaces`] follow Matthias Engelhardt's view of the problem from the torus,
 //! [`pictures`] draws all of it, and [`trace`] shows the search as it is taught.
 
+mod any_solution;
 mod board;
 mod classes;
 mod conflict_tables;
@@ -34,13 +35,13 @@ mod torus;
 mod trace;
 mod tree;
 
+pub use any_solution::One;
 pub use board::{Board, BoardError, Square, Symmetry};
 pub use classes::Equivalence;
 pub use conflict_tables::ConflictTables;
 pub use error::{MAX_ENCODED, MAX_SIZE, QueensError};
 pub use line::Line;
 pub use obstacle::Obstacle;
-pub use one::One;
 pub use queens::Queens;
 pub use trace::{Move, trace};
 pub use tree::BoardTree;

@@ -1,6 +1,7 @@
 //! The lines of a board: the items of its exact-cover problem.
 
 use std::fmt;
+use std::ops::{Index, IndexMut};
 
 use crate::board::{Square, Symmetry};
 
@@ -15,6 +16,13 @@ pub enum Line {
     Diagonal(usize),
     /// The squares with this value of `row + column`, modulo n on the torus.
     Antidiagonal(usize),
+}
+
+impl Line {
+    pub(crate) fn number(self) -> usize {
+        let (Self::Row(k) | Self::Column(k) | Self::Diagonal(k) | Self::Antidiagonal(k)) = self;
+        k
+    }
 }
 
 impl fmt::Display for Line {
@@ -75,5 +83,39 @@ impl Grid {
             }
             Line::Antidiagonal(number) => Line::Diagonal(number),
         }
+    }
+}
+
+/// A number for each line of a grid, 0 at first. Pages that are never written take no memory.
+pub(crate) struct LineMap(Vec<u32>);
+
+impl LineMap {
+    pub fn new(grid: Grid) -> Self {
+        Self(vec![0; 4 * grid.diagonal_count().max(grid.n)])
+    }
+
+    fn place(&self, line: Line) -> usize {
+        let kind = match line {
+            Line::Row(_) => 0,
+            Line::Column(_) => 1,
+            Line::Diagonal(_) => 2,
+            Line::Antidiagonal(_) => 3,
+        };
+        kind * (self.0.len() / 4) + line.number()
+    }
+}
+
+impl Index<Line> for LineMap {
+    type Output = u32;
+
+    fn index(&self, line: Line) -> &u32 {
+        &self.0[self.place(line)]
+    }
+}
+
+impl IndexMut<Line> for LineMap {
+    fn index_mut(&mut self, line: Line) -> &mut u32 {
+        let place = self.place(line);
+        &mut self.0[place]
     }
 }

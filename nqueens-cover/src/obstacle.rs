@@ -1,10 +1,9 @@
 //! Reasons, found without a search, why a board has no solution.
 
-use std::collections::HashMap;
 use std::fmt;
 
 use crate::board::{Square, Symmetry};
-use crate::line::Line;
+use crate::line::{Line, LineMap};
 use crate::rules::Rules;
 
 /// A plain reason why there is no solution.
@@ -49,14 +48,17 @@ pub(crate) fn find(rules: &Rules) -> Option<Obstacle> {
     if rules.torus && num_integer::gcd(rules.n, 6) > 1 {
         return Some(Obstacle::Torus);
     }
-    let mut holders = HashMap::new();
-    for queen in rules.placed.iter().flat_map(|&square| rules.symmetry.orbit(rules.n, square)) {
+    // Each line's queen, by her place in `queens` from 1.
+    let (mut holders, queens) = (LineMap::new(rules.grid()), Vec::from_iter(rules.placed_orbits()));
+    let holder = |holders: &LineMap, line| Some(queens[holders[line].checked_sub(1)? as usize]);
+    for (number, &queen) in (1..).zip(&queens) {
         for line in rules.grid().lines_through(queen) {
-            if let Some(other) = holders.insert(line, queen).filter(|&other| other != queen) {
+            if let Some(other) = holder(&holders, line).filter(|&other| other != queen) {
                 return Some(Obstacle::Attack(other, queen));
             }
+            holders[line] = number;
         }
     }
-    let is_held = |square: &&Square| holders.get(&Line::Row(square.row)) == Some(square);
+    let is_held = |square: &&Square| holder(&holders, Line::Row(square.row)) == Some(**square);
     rules.blocked.iter().find(is_held).copied().map(Obstacle::Blocked)
 }

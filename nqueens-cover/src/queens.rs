@@ -29,6 +29,7 @@ use crate::rules::Rules;
 pub struct Queens {
     pub(crate) rules: Rules,
     pub(crate) unique: Option<Equivalence>,
+    pub(crate) is_sorted: bool,
     /// `None` for the fastest way known.
     pub(crate) engine: Option<Engine>,
     pub(crate) branching: Branching,
@@ -43,6 +44,7 @@ impl Queens {
         Self {
             rules: Rules { n, ..Rules::default() },
             unique: None,
+            is_sorted: false,
             engine: None,
             branching: Branching::default(),
             backend: Backend::default(),
@@ -53,8 +55,28 @@ impl Queens {
 
     /// Keeps the solutions that this turn leaves unchanged.
     pub fn symmetry(mut self, symmetry: Symmetry) -> Self {
-        self.rules.symmetry = symmetry;
+        (self.rules.symmetry, self.rules.is_exact) = (symmetry, false);
         self
+    }
+
+    /// Keeps the solutions whose [`Board::symmetry`] is just this one: with `Half` those that the
+    /// half turn leaves unchanged and the quarter turn does not, and with `Any` those with no turn.
+    ///
+    /// ```
+    /// use nqueens_cover::{Queens, Symmetry};
+    ///
+    /// assert_eq!(Queens::new(8).exact_symmetry(Symmetry::Any).search()?.count()?.count, 88);
+    /// # Ok::<(), nqueens_cover::QueensError>(())
+    /// ```
+    pub fn exact_symmetry(mut self, symmetry: Symmetry) -> Self {
+        (self.rules.symmetry, self.rules.is_exact) = (symmetry, true);
+        self
+    }
+
+    /// Sets whether solutions are listed in the lexicographic order of their columns. That is a
+    /// branching rule of its own, and slower: on a large board the first solution may be far off.
+    pub fn sorted(self, is_sorted: bool) -> Self {
+        Self { is_sorted, ..self }
     }
 
     /// Sets whether diagonals wrap around the edges.
@@ -117,6 +139,9 @@ impl Queens {
     pub fn problem(&self) -> Result<Problem<Line>, QueensError> {
         self.obstacle()?;
         self.check_encodable()?;
+        if self.rules.barred_turn().is_some() {
+            return Err(QueensError::NoSuchProblem);
+        }
         Ok(Encoding::full(&self.rules)?.problem)
     }
 
@@ -166,6 +191,15 @@ impl Queens {
     }
 
     fn check_encodable(&self) -> Result<(), QueensError> {
-        check_size(self.rules.n, MAX_ENCODED, "the exact-cover encoding")
+        if self.rules.placed.is_empty() {
+            return check_size(self.rules.n, MAX_ENCODED, "the exact-cover encoding");
+        }
+        if self.unique.is_some_and(|unique| unique != Equivalence::Dihedral) {
+            check_size(self.rules.n, MAX_ENCODED, "a class under shifts")?;
+        }
+        match self.rules.open_rows() {
+            ..=MAX_ENCODED => Ok(()),
+            open => Err(QueensError::TooManyOpenRows { open }),
+        }
     }
 }

@@ -8,6 +8,8 @@ use crate::line::Grid;
 pub(crate) struct Rules {
     pub n: usize,
     pub symmetry: Symmetry,
+    /// Whether no smaller turn than `symmetry` may leave a solution unchanged.
+    pub is_exact: bool,
     pub torus: bool,
     pub placed: Vec<Square>,
     pub blocked: Vec<Square>,
@@ -16,6 +18,27 @@ pub(crate) struct Rules {
 impl Rules {
     pub fn grid(&self) -> Grid {
         Grid { n: self.n, torus: self.torus }
+    }
+
+    /// The turn that must not leave a solution unchanged, if there is one.
+    pub fn barred_turn(&self) -> Option<Symmetry> {
+        match self.symmetry {
+            Symmetry::Any if self.is_exact => Some(Symmetry::Half),
+            Symmetry::Half if self.is_exact => Some(Symmetry::Quarter),
+            _ => None,
+        }
+    }
+
+    /// The placed queens, and all that the turn adds to them.
+    pub fn placed_orbits(&self) -> impl Iterator<Item = Square> {
+        self.placed.iter().flat_map(|&square| self.symmetry.orbit(self.n, square))
+    }
+
+    /// The number of rows that no placed queen has.
+    pub fn open_rows(&self) -> usize {
+        let mut is_open = vec![true; self.n];
+        self.placed_orbits().for_each(|queen| is_open[queen.row] = false);
+        is_open.into_iter().filter(|&is_open| is_open).count()
     }
 
     /// Whether any square is placed or blocked, so that the solutions are closed under no group.
@@ -29,6 +52,7 @@ impl Rules {
         self.placed.iter().all(has_queen)
             && !self.blocked.iter().any(has_queen)
             && board.symmetry() >= self.symmetry
+            && self.barred_turn().is_none_or(|turn| board.symmetry() < turn)
             && if self.torus { board.is_torus_solution() } else { board.is_solution() }
     }
 }

@@ -2,20 +2,21 @@
 
 use dlx_core::driver::{Cursor, Forest, Identity, Listing};
 use dlx_core::{Branching, Memo, OwnedSearch, Problem, Search, SearchError};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::board::{Board, Square, Symmetry};
 use crate::classes::{Classes, Equivalence};
-use crate::encoding::Encoding;
+use crate::encoding::{Encoding, Order};
 use crate::error::QueensError;
 use crate::obstacle::Obstacle;
 use crate::queens::Queens;
-use crate::{counters, torus};
+use crate::{counters, one, torus};
 
 impl Queens {
     /// A search for the solutions, to be set up further and run.
     pub fn search<'a>(&self) -> Result<Search<'a, BoardTree>, QueensError> {
         self.validate()?;
-        BoardTree::new(self).map(Search::new)
+        BoardTree::new(self, true).map(Search::new)
     }
 
     /// The same, as a search that can be sent to another thread.
@@ -28,6 +29,9 @@ impl Queens {
 pub struct BoardTree {
     n: usize,
     symmetry: Symmetry,
+    barred_turn: Option<Symmetry>,
+    /// The problem, if its search follows a guide and so is not the tree of the first release.
+    guided: Option<Queens>,
     description: String,
     source: Source,
     counter: Option<Box<dyn Forest>>,
@@ -41,33 +45,44 @@ struct Source {
     /// The first square of each option's orbit. `None` if the forest reports the columns of least
     /// members itself.
     squares: Option<Vec<Square>>,
+    /// The queens that it never reports, since every solution has them.
+    fixed: Vec<Square>,
 }
 
 impl BoardTree {
     /// `queens` must be valid.
-    fn new(queens: &Queens) -> Result<Self, QueensError> {
+    fn new(queens: &Queens, may_be_guided: bool) -> Result<Self, QueensError> {
         let rules = &queens.rules;
         let mut obstacle = queens.obstacle()?;
         let is_free = queens.engine.is_none()
             && queens.branching == Branching::Fewest
             && queens.memo != Memo::On;
         let may_be_dedicated = is_free && obstacle.is_none() && !rules.has_givens();
+        let follows_fewest = queens.branching == Branching::Fewest && !queens.is_sorted;
+        let guide = if may_be_guided && follows_fewest && obstacle.is_none() {
+            one::guide(rules, queens.unique.is_some())
+        } else {
+            None
+        };
         let source = if obstacle.is_some() {
             let impossible = Problem::builder().primary([()]).build()?;
             Source {
                 forest: Box::new(impossible.search().into_forest()),
                 squares: Some(Vec::new()),
+                fixed: Vec::new(),
             }
         } else if let Some(forest) = may_be_dedicated.then(|| dedicated_listing(queens)).flatten() {
-            Source { forest, squares: None }
+            Source { forest, squares: None, fixed: Vec::new() }
         } else {
-            let (source, no_square) = exact_cover(queens)?;
+            let (source, no_square) = exact_cover(queens, guide.as_ref())?;
             obstacle = no_square.filter(|_| rules.has_givens());
             source
         };
         Ok(Self {
             n: rules.n,
             symmetry: rules.symmetry,
+            barred_turn: rules.barred_turn(),
+            guided: guide.map(|_| queens.clone()),
             description: describe(queens),
             source,
             counter: may_be_dedicated.then(|| dedicated_counter(queens)).flatten(),
@@ -91,6 +106,7 @@ impl BoardTree {
                 .zip(words)
                 .for_each(|(row, &column)| place(Square::new(row, column as usize)));
         };
+        self.source.fixed.iter().copied().for_each(&mut place);
         let firsts = words.iter().map(|&option| squares[option as usize]);
         match self.symmetry {
             Symmetry::Any => firsts.for_each(place),
@@ -99,10 +115,18 @@ impl BoardTree {
     }
 }
 
-fn exact_cover(queens: &Queens) -> Result<(Source, Option<Obstacle>), QueensError> {
-    let Encoding { problem, squares } = Encoding::reduced(&queens.rules)?;
+fn exact_cover(
+    queens: &Queens,
+    guide: Option<&Board>,
+) -> Result<(Source, Option<Obstacle>), QueensError> {
+    let (order, branching) = match guide {
+        _ if queens.is_sorted => (Order::ByRows, Branching::InOrder),
+        Some(guide) => (Order::Guided(guide), Branching::Fewest),
+        None => (Order::CentreFirst, queens.branching.clone()),
+    };
+    let Encoding { problem, squares, fixed } = Encoding::reduced(&queens.rules, order)?;
     let search = problem.search().engine(queens.engine.unwrap_or_default()).backend(queens.backend);
-    let mut search = search.branching(queens.branching.clone()).memo(queens.memo);
+    let mut search = search.branching(branching).memo(queens.memo);
     if let Some(bytes) = queens.memory {
         search = search.memory(bytes);
     }
@@ -110,15 +134,16 @@ fn exact_cover(queens: &Queens) -> Result<(Source, Option<Obstacle>), QueensErro
         Some(dlx_core::Obstacle::TooFewOptions { item, .. }) => problem.primary_items().get(item),
         _ => None,
     };
-    let source = Source { forest: Box::new(search.into_forest()), squares: Some(squares) };
+    let source = Source { forest: Box::new(search.into_forest()), squares: Some(squares), fixed };
     Ok((source, obstacle.copied().map(Obstacle::NoSquare)))
 }
 
 /// A search that meets each class once, where the exact cover would meet every member.
 fn dedicated_listing(
-    &Queens { ref rules, unique, backend, .. }: &Queens,
+    &Queens { ref rules, unique, backend, is_sorted, .. }: &Queens,
 ) -> Option<Box<dyn Forest>> {
     match (rules.torus, rules.symmetry, unique) {
+        _ if is_sorted || rules.is_exact => None,
         (true, Symmetry::Any, Some(Equivalence::Similarity)) => {
             torus::similarity_classes(rules.n, backend)
         }
@@ -133,6 +158,12 @@ fn dedicated_counter(
     &Queens { ref rules, unique, backend, .. }: &Queens,
 ) -> Option<Box<dyn Forest>> {
     match (rules.torus, rules.symmetry, unique) {
+        (false, turn, None | Some(Equivalence::Dihedral))
+            if let Some(barred) = rules.barred_turn() =>
+        {
+            counters::without(rules.n, turn, barred, unique.is_some(), backend)
+        }
+        _ if rules.barred_turn().is_some() => None,
         (false, turn, None) => counters::solutions(rules.n, turn, backend),
         (false, turn, Some(Equivalence::Dihedral)) => counters::classes(rules.n, turn, backend),
         (true, Symmetry::Any, None) => torus::solutions(rules.n, backend),
@@ -143,6 +174,8 @@ fn dedicated_counter(
 /// Checkpoints store this, so it must never change.
 fn describe(queens: &Queens) -> String {
     let turn = match queens.rules.symmetry {
+        Symmetry::Any if queens.rules.is_exact => " symmetry=none",
+        Symmetry::Half if queens.rules.is_exact => " symmetry=180-only",
         Symmetry::Any => "",
         Symmetry::Half => " symmetry=180",
         Symmetry::Quarter => " symmetry=90",
@@ -163,7 +196,29 @@ fn describe(queens: &Queens) -> String {
 impl Forest for BoardTree {
     fn identity(&self) -> Identity {
         let inner = self.source.forest.identity();
-        Identity::new(inner.split, format!("{} {}", self.description, inner.problem))
+        let guided = if self.guided.is_some() { "guided/1 " } else { "" };
+        let mut problem = format!("{} {}", self.description, inner.problem);
+        // The matrix of a board that is cut down does not say where it lies.
+        if !self.source.fixed.is_empty()
+            && let Some(squares) = &self.source.squares
+        {
+            let mut fixed = self.source.fixed.clone();
+            fixed.sort_unstable();
+            fixed.dedup();
+            let mut hasher = Xxh3::new();
+            for square in fixed.iter().chain(squares) {
+                hasher.update(&((square.row as u64) << 32 | square.column as u64).to_le_bytes());
+            }
+            problem += &format!(" squares={:016x}", hasher.digest());
+        }
+        Identity::new(format!("{guided}{}", inner.split), problem)
+    }
+
+    fn use_first_tree(&mut self) {
+        // It is as large as the guided one, which could be built.
+        if let Some(Ok(tree)) = self.guided.as_ref().map(|queens| Self::new(queens, false)) {
+            *self = tree;
+        }
     }
 
     fn cursor(&self) -> Box<dyn Cursor + '_> {
@@ -174,18 +229,22 @@ impl Forest for BoardTree {
         self.source.forest.validate()
     }
 
+    fn is_repeatable(&self) -> bool {
+        self.source.forest.is_repeatable()
+    }
+
     fn counter(&self) -> Option<&dyn Forest> {
         self.counter.as_deref()
     }
 
     fn is_selective(&self) -> bool {
-        self.classes.is_some() && self.source.squares.is_some()
+        (self.classes.is_some() || self.barred_turn.is_some()) && self.source.squares.is_some()
     }
 
     fn keeps(&self, words: &[u32]) -> bool {
-        let Some(classes) = self.classes.as_ref().filter(|_| self.is_selective()) else {
+        if !self.is_selective() {
             return true;
-        };
+        }
         // This sees every solution, so the boards that can be searched in full take no allocation.
         let (mut narrow, mut wide) = ([0; 64], Vec::new());
         let columns = narrow.get_mut(..self.n).unwrap_or_else(|| {
@@ -193,7 +252,18 @@ impl Forest for BoardTree {
             &mut wide
         });
         self.for_each_queen(words, |queen| columns[queen.row] = queen.column as u32);
-        classes.is_least(columns)
+        let is_unchanged_by = |turn: Symmetry| {
+            let turned = |(row, &column): (usize, &u32)| {
+                turn.turn(self.n, Square::new(row, column as usize))
+            };
+            columns
+                .iter()
+                .enumerate()
+                .map(turned)
+                .all(|square| columns[square.row] as usize == square.column)
+        };
+        !self.barred_turn.is_some_and(is_unchanged_by)
+            && self.classes.as_ref().is_none_or(|classes| classes.is_least(columns))
     }
 }
 

@@ -199,3 +199,21 @@ fn tables_are_read_only_from_their_own_summary() {
     assert!(ConflictTables::from_summary(10, &own).is_err());
     assert!(ConflictTables::from_summary(8, &plain).is_err());
 }
+
+/// Engelhardt reports four solutions of 12 queens in which every queen is engaged.
+#[test]
+fn the_fully_engaged_solutions_of_12_queens_are_four_only_under_shifts() {
+    use nqueens_cover::{Equivalence, Queens};
+
+    let fully_engaged = |unique: Option<Equivalence>| {
+        let mut found = Vec::new();
+        let visit = |board: &Board| {
+            found.extend((Conflicts::of(board).measures().engaged == 12).then(|| board.clone()));
+            std::ops::ControlFlow::Continue(())
+        };
+        Queens::new(12).unique(unique).search().unwrap().for_each(visit).unwrap();
+        found.len()
+    };
+    assert_eq!(fully_engaged(Some(Equivalence::Dihedral)), 6);
+    assert_eq!(fully_engaged(Some(Equivalence::Congruence)), 4);
+}

@@ -51,6 +51,29 @@ fn a_sheet_colours_each_orbit_alike() {
 }
 
 #[test]
+fn every_orbit_of_a_large_board_has_its_own_colour_and_number() {
+    let svg = pictures::solutions(&[diagonal(MAX_SIZE)]).unwrap();
+    let disc = |rest: &'_ str| {
+        let number = rest.split_once("</text>").unwrap().0.rsplit_once('>').unwrap().1;
+        (rest[..7].to_owned(), number.parse::<usize>().unwrap())
+    };
+    let discs: Vec<_> = svg.split("r=\".48\" fill=\"").skip(1).map(disc).collect();
+    let (upper, lower) = discs.split_at(MAX_SIZE / 2);
+    assert!(
+        upper.iter().eq(lower.iter().rev()) && upper.iter().map(|disc| disc.1).eq(0..MAX_SIZE / 2)
+    );
+    let colours: std::collections::BTreeSet<_> = upper.iter().map(|disc| &disc.0).collect();
+    assert_eq!(colours.len(), upper.len());
+}
+
+#[test]
+fn only_a_board_with_a_turn_has_its_centre_marked() {
+    let is_marked =
+        |columns: &[usize]| pictures::solutions(&[board(columns)]).unwrap().contains("centre");
+    assert!(is_marked(&[1, 3, 0, 2]) && !is_marked(&[0, 2, 4, 1, 3]));
+}
+
+#[test]
 fn conflict_lines_leave_the_board_and_come_back() {
     let svg = pictures::conflicts(&board(&[1, 3, 0, 2])).unwrap();
     // From the queen at 1,3 over the right edge, and from the left edge to the queen at 2,0.
@@ -61,7 +84,8 @@ fn conflict_lines_leave_the_board_and_come_back() {
 #[test]
 fn separation_areas_get_a_board_each_and_one_for_their_overlap() {
     let svg = pictures::separation_areas(&board(&[1, 3, 0, 2])).unwrap();
-    assert_eq!((queens_in(&svg), svg.matches(": 6 shifts").count()), (12, 2));
+    assert_eq!((queens_in(&svg), svg.matches(": 6 shifts").count()), (12 + 1, 2));
+    assert_eq!(svg.matches("shift this square to the top left").count(), 2, "the key");
     assert!(svg.contains("in every area: 2 shifts"), "{svg}");
 }
 

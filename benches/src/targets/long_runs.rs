@@ -7,11 +7,22 @@ use dlx_benches::problems;
 use nqueens_cover::Symmetry;
 use serde_json::Value;
 
-use super::at_most;
-use crate::process::{Outcome, Program, best_of, paired_ratio};
+use super::{at_least, at_most};
+use crate::process::{Outcome, Program};
 use crate::suite::{Case, Workshop};
 
 const SHARDS: usize = 16;
+/// Times left are compared as if they were at least this many seconds, which is about a job's length.
+const BLINK: f64 = 0.3;
+/// Jobs and their counts.
+const BOARDS: [(&str, u64); 6] = [
+    ("queens 20 --count", 39_029_188_884),
+    ("queens 32 --symmetry 180 --count", 181_254_386_312),
+    ("queens 60 --symmetry 90 --count", 194_409_626_533_888),
+    ("queens 25 --torus --count", 1_957_725_000),
+    ("queens 40 --symmetry 180 --limit 40000000", 40_000_000),
+    ("queens 100 --symmetry 90 --limit 20000000", 20_000_000),
+];
 /// A case with this name is run by its dedicated counter, not from its file.
 const HALF_TURN: &str = "half-turn-28";
 
@@ -37,45 +48,85 @@ fn checked(case: &Case, outcome: Outcome) -> Result<Outcome> {
     outcome.with_count(expected)
 }
 
-pub fn progress(case: &Case) -> Result<()> {
-    let [outcome] = best_of([&|| program(case)?.words("--progress json").run()])?;
-    let outcome = checked(case, outcome)?;
+/// A run of ten seconds or more, and the widest gap that its bar may have, in points.
+pub struct Watched {
+    name: String,
+    program: Program,
+    count: Option<String>,
+    widest_gap: f64,
+}
+
+/// The files, or else the counters and listings with a limit.
+pub fn watched(files: Option<Vec<Case>>) -> Result<Vec<Watched>> {
+    let file = |Case { name, path, count }| {
+        let program = Program::dlx("solve --count --threads 1")?.path(&path);
+        Ok(Watched { name, program, count, widest_gap: 10.0 })
+    };
+    let board = |(job, count): (&str, u64)| {
+        let program = Program::dlx(job)?.words("--threads 1");
+        let is_listing = job.contains("--limit");
+        let program = if is_listing { program.discarding_output() } else { program };
+        let count = (!is_listing).then(|| count.to_string());
+        Ok(Watched { name: job.to_owned(), program, count, widest_gap: 5.0 })
+    };
+    match files {
+        Some(files) => files.into_iter().map(file).collect(),
+        None => BOARDS.into_iter().map(board).collect(),
+    }
+}
+
+pub fn progress(run: &Watched) -> Result<()> {
+    let mut outcome = run.program.clone().words("--progress json").run()?;
+    if let Some(count) = &run.count {
+        outcome = outcome.with_count(count)?;
+    }
     let report = |line| {
         let report: Value = serde_json::from_str(line).ok()?;
-        report["elapsed"].as_f64().zip(report["fraction"].as_f64())
+        Some((report["elapsed"].as_f64()?, report["fraction"].as_f64()?, report["eta"].as_f64()))
     };
-    let reports: Vec<(f64, f64)> = outcome.stderr.lines().filter_map(report).collect();
+    let reports: Vec<_> = outcome.stderr.lines().filter_map(report).collect();
     let total = reports.last().context("no progress was reported")?.0;
-    let gap = reports
-        .iter()
-        .map(|(elapsed, fraction)| (fraction - elapsed / total).abs())
-        .fold(0.0, f64::max);
-    at_most(
-        format!("{}: widest gap in {} reports, in points", case.name, reports.len()),
-        100.0 * gap,
-        10.0,
-    );
+    let (mut gap, mut worst_factor, mut hidden) = (0.0_f64, 1.0_f64, 0.0);
+    for (&(elapsed, fraction, eta), next) in reports.iter().zip(&reports[1..]) {
+        gap = gap.max((fraction - elapsed / total).abs());
+        match eta {
+            _ if elapsed < total / 10.0 => {}
+            None => hidden += next.0 - elapsed,
+            Some(eta) => {
+                let factor = eta.max(BLINK) / (total - elapsed).max(BLINK);
+                worst_factor = worst_factor.max(factor).max(factor.recip());
+            }
+        }
+    }
+    let name = format!("{} ({total:.0} s)", run.name);
+    at_most(format!("{name}: widest gap, in points"), 100.0 * gap, run.widest_gap);
+    at_most(format!("{name}: worst factor in a time left"), worst_factor, 3.0);
+    at_least(format!("{name}: time left shown, in percent"), 100.0 - hidden / total / 0.009, 90.0);
     Ok(())
 }
 
-/// CPU time, since probes and saves run beside the search and would hide in the wall time.
-pub fn overhead(case: &Case, workshop: &Workshop) -> Result<()> {
+/// The CPU time of a watched run and a plain one that take turns on one core, some hundreds of times
+/// a second, so that any change in the machine's speed falls on both. It needs `taskset`.
+pub fn overhead(run: &Watched, workshop: &Workshop) -> Result<()> {
     let checkpoint = workshop.path("checkpoint");
-    let watched = || {
-        let program = program(case)?.words("--progress json --checkpoint-every 1 --checkpoint");
-        let outcome = program.path(&checkpoint).run();
+    let plain = run.program.clone().within(r#"exec taskset -c 0 "$@""#);
+    let mut watched = plain.clone().words("--progress json");
+    // Only a stream to a file can be saved, and the disk would then be what is measured.
+    if run.count.is_some() {
+        watched = watched.words("--checkpoint-every 1 --checkpoint").path(&checkpoint);
+    }
+    let (watched, plain) = std::thread::scope(|scope| {
+        let watched = scope.spawn(|| watched.run());
+        let plain = plain.run();
+        (watched.join().expect("a run returns its errors"), plain)
+    });
+    let (mut watched, plain) = (watched?, plain?);
+    if let Some(count) = &run.count {
+        watched = watched.with_count(count)?;
         fs::remove_file(&checkpoint)?;
-        outcome
-    };
-    let count = checked(case, watched()?)?.field("count")?;
-    let cpu_seconds = |outcome: Outcome| Ok(outcome.with_count(&count)?.cpu_seconds);
-    let cost =
-        paired_ratio(|| cpu_seconds(watched()?), || cpu_seconds(program(case)?.run()?))? - 1.0;
-    at_most(
-        format!("{}: progress and a checkpoint a second, in percent", case.name),
-        100.0 * cost,
-        3.0,
-    );
+    }
+    let cost = 100.0 * (watched.cpu_seconds / plain.cpu_seconds - 1.0);
+    at_most(format!("{}: progress and a checkpoint a second, in percent", run.name), cost, 3.0);
     Ok(())
 }
 

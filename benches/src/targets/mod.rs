@@ -1,5 +1,6 @@
 //! The project's speed and memory targets, each measured and marked as met or missed.
 
+mod boards;
 mod counters;
 mod engine;
 mod long_runs;
@@ -40,6 +41,7 @@ enum Group {
     Progress,
     Overhead,
     Shards,
+    Boards,
     Counters,
     Torus,
     Peers,
@@ -51,6 +53,7 @@ enum Group {
 pub fn run(args: &Args) -> Result<()> {
     let workshop = Workshop::new()?;
     let long_cases = || args.suite.cases()?.map_or_else(|| long_runs::cases(&workshop), Ok);
+    let watched = || long_runs::watched(args.suite.cases()?);
     let short_cases = || args.suite.cases()?.map_or_else(|| workshop.classics(), Ok);
     println!("| what | measured | target | |\n|---|--:|--:|---|");
     for group in if args.groups.is_empty() { Group::value_variants() } else { &args.groups } {
@@ -66,10 +69,11 @@ pub fn run(args: &Args) -> Result<()> {
             Group::ReleaseCounters => {
                 args.earlier.iter().try_for_each(|dlx| release::counters(dlx))
             }
-            Group::Progress => long_cases()?.iter().try_for_each(long_runs::progress),
+            Group::Progress => watched()?.iter().try_for_each(long_runs::progress),
             Group::Overhead => {
-                long_cases()?.iter().try_for_each(|case| long_runs::overhead(case, &workshop))
+                watched()?.iter().try_for_each(|run| long_runs::overhead(run, &workshop))
             }
+            Group::Boards => boards::at_every_size(),
             Group::Shards => {
                 long_cases()?.iter().try_for_each(|case| long_runs::shards(case, &workshop))
             }

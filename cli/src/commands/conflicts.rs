@@ -1,6 +1,7 @@
 //! `dlx conflicts`.
 
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -9,12 +10,12 @@ use nqueens_cover::ConflictTables;
 use serde::Serialize;
 
 use crate::exit::Exit;
-use crate::flags::{ResultFlags, RunFlags};
+use crate::flags::{ResultFlags, RunFlags, parse_sizes};
 use crate::runner::Runner;
 
 const EXAMPLES: &str = "\
 Examples:
-  dlx conflicts 12 --format table
+  dlx conflicts 8..12 --format table
   dlx conflicts 19 --checkpoint run.ckpt";
 
 /// Count the solutions of a board by their conflicts on the torus
@@ -25,8 +26,9 @@ Examples:
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
 pub struct Args {
-    /// The board's size
-    n: usize,
+    /// The board's size, or a range of sizes with both ends, such as 4..12
+    #[arg(value_name = "N", value_parser = parse_sizes)]
+    sizes: RangeInclusive<usize>,
 
     /// How to print the tables
     #[arg(long, default_value = "json", conflicts_with = "estimate")]
@@ -60,17 +62,40 @@ pub fn run(args: &Args) -> Result<Exit> {
         args.format == Format::Json || args.run.shard.is_none(),
         "--shard needs --format json, which `dlx merge` reads"
     );
-    let search = ConflictTables::search(args.n, args.run.backend())?;
+    let (first, last) = args.sizes.clone().into_inner();
+    ensure!(
+        first == last || (args.run.shard.is_none() && args.run.checkpoint.is_none()),
+        "--shard and --checkpoint take one board, not a range"
+    );
+    // A range is refused before any of it is counted.
+    for n in [first, last] {
+        _ = ConflictTables::search(n, args.run.backend())?;
+    }
+    args.run.check_seed(false);
     let mut runner = Runner::new(&args.run, ResultFlags { count: true, ..ResultFlags::default() })?;
-    runner.n = Some(args.n);
+    for n in first..=last {
+        let exit = tabulate(args, n, &mut runner)?;
+        if exit != Exit::Finished {
+            return Ok(exit);
+        }
+    }
+    Ok(Exit::Finished)
+}
+
+fn tabulate(args: &Args, n: usize, runner: &mut Runner<'_>) -> Result<Exit> {
+    let search = ConflictTables::search(n, args.run.backend())?;
+    runner.n = Some(n);
     if args.run.estimate {
         return runner.estimate(search);
     }
     let summary = runner.count(search)?;
-    let record = record(args.n, &summary)?;
+    let record = record(n, &summary)?;
     match args.format {
         Format::Json => runner.output.record(&record)?,
-        Format::Table => runner.output.text(table(&record))?,
+        Format::Table if args.sizes.start() == args.sizes.end() => {
+            runner.output.text(table(&record))?
+        }
+        Format::Table => runner.output.text(format!("n={n}\n{}\n", table(&record)))?,
     }
     Ok(summary.status.into())
 }

@@ -30,7 +30,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     ensure!(!is_stdin(&args.file), "the solutions come on stdin, so the problem must be a file");
     expect_piped("solution lines on stdin")?;
-    let problem = args.input.read(&args.file)?;
+    let problem = args.input.read(&args.file, None)?;
     let mut verifier = Verifier::new(&problem);
     let mut seen: HashMap<Box<[u32]>, usize> = HashMap::new();
     for record in records(Path::new("-"))? {

@@ -1,6 +1,7 @@
 //! The program, as its users run it. All of it is one test binary, since each takes long to link.
 
 mod arguments;
+mod boards;
 mod checkpoints;
 #[cfg(unix)]
 mod files;

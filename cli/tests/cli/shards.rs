@@ -22,6 +22,8 @@ fn shards_add_up_for_every_kind_of_search() {
         ("queens 20 --count --symmetry 180", 144_620),
         ("queens 37 --count --symmetry 90", 8_650_752),
         ("queens 17 --count --torus", 140_692),
+        ("queens 13 --count --symmetry none --unique", 9197),
+        ("queens 20 --count --symmetry 180-only", 144_140),
         ("queens 4 --count", 2),
         ("queens 6 --count --symmetry 90", 0),
     ] {
@@ -57,7 +59,8 @@ fn only_exactly_the_whole_is_merged() {
     merge(&[a, b, c, &parts(JOB, 2)[0]]).refuses("number of shards");
     merge(&[a, b, c, &dlx(JOB).text()]).refuses("whole run");
     merge(&[a, b, &c.replace("\"count\":\"", "\"count\":\"1")]).refuses("damaged");
-    merge(&[a, b, &c.replace("\"format\":1", "\"format\":2")]).refuses("later version");
+    merge(&[a, b, &c.replace("\"format\":1", "\"format\":3")]).refuses("later version");
+    merge(&[a, b, &c.replace("\"format\":1", "\"format\":2")]).refuses("damaged");
     merge(&[a, b, c, &c.replace("\"count\":\"", "\"count\":\"1").replace("[\"", "[\"1")])
         .refuses("two different results");
     merge(&[]).refuses("no records");

@@ -118,3 +118,28 @@ fn likely_slips_get_a_hint() {
     folder.pipe(&folder.dlx("queens 4").text(), "verify problem").refuses("dlx inspect");
     assert_eq!(folder.dlx("solve problem --count --output -").count(), 3);
 }
+
+#[test]
+fn givens_are_named_by_their_items_and_come_from_files() {
+    let folder = Folder::new().with("p.dlx", "a b | x\na x:red\na x:tan\nb\nb\na b\n");
+    let count = |givens: &str| {
+        folder.write("givens", givens);
+        ["require", "forbid"]
+            .map(|kind| folder.dlx(&format!("solve p.dlx --count --{kind}-file givens")))
+    };
+    for (givens, expected) in [
+        ("items:x:red a\n", [2, 3]),
+        ("\u{feff}# two\r\nitems:\"a  x:tan\"\r\n\r\n\"3\"\r\n", [1, 2]),
+        ("", [5, 5]),
+    ] {
+        assert_eq!(count(givens).map(|ran| ran.count()), expected, "{givens:?}");
+    }
+    for (givens, cause) in [
+        ("0\nitems:a x\n", "givens, line 2: no option has just the items"),
+        ("items:b\n", "option 2 or option 3"),
+        ("\n5\n", "line 2: there is no option 5"),
+    ] {
+        count(givens).into_iter().for_each(|ran| ran.refuses(cause));
+    }
+    folder.dlx("solve p.dlx --forbid-file givens --output givens").refuses("same file");
+}

@@ -89,7 +89,7 @@ pub fn merge(records: &[Summary]) -> Result<Summary, MergeError> {
     };
     let mut tally = Tally::default();
     finished.values().for_each(|(_, part)| tally.merge(&part.tally));
-    let tally = tally.divided_by(model.divisor);
+    let tally = tally.settled(model.excess_slot, model.divisor);
     let seconds = finished.values().map(|(summary, _)| summary.seconds).sum();
     let nodes = finished.values().map(|(summary, _)| &summary.nodes).sum();
     let whole = Summary::known(tally.get(0), Status::Complete, seconds);
@@ -102,12 +102,15 @@ fn check_part(
     part: &Part,
     model: &Part,
 ) -> Result<(), MergeError> {
-    if part.tally.get(0).divided_by(part.divisor) != summary.count {
+    if part.tally.settled(part.excess_slot, part.divisor).get(0) != summary.count
+        || part.format != Part::format_for(part.excess_slot)
+    {
         return Err(MergeError::Damaged { record });
     }
     check_same(record, "problem", &part.identity.problem, &model.identity.problem)?;
     check_same(record, "split", &part.identity.split, &model.identity.split)?;
     check_same(record, "plan", &part.plan, &model.plan)?;
+    check_same(record, "format", part.format, model.format)?;
     check_same(record, "divisor", part.divisor, model.divisor)
 }
 

@@ -11,7 +11,8 @@ use super::error::SearchError;
 use super::progress::estimate::{Estimate, estimate};
 use super::progress::report::Progress;
 use super::run::goal::Goal;
-use super::run::run;
+use super::run::ordered::run;
+use super::run::random::run_random;
 use super::settings::{Settings, cores};
 use super::store::checkpoint::Checkpoint;
 use super::store::files;
@@ -112,6 +113,21 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
         self
     }
 
+    /// Lists this many different solutions, or all if there are fewer, each from a search that the
+    /// [seed](Self::seed) shuffles. They are varied and quick to find, but not uniform. It runs on
+    /// the caller's thread, and takes no shard or checkpoint.
+    ///
+    /// ```
+    /// let problem: dlx_core::Problem = "a b\na\nb\na b".parse()?;
+    /// let summary = problem.search().random(5).seed(7).write(std::io::sink(), |_, _| {})?;
+    /// assert_eq!(summary.count, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn random(mut self, solutions: u64) -> Self {
+        self.settings.is_random = true;
+        self.limit(solutions)
+    }
+
     /// Stops after this long.
     pub fn time_limit(mut self, time: Duration) -> Self {
         self.settings.time_limit = Some(time);
@@ -137,7 +153,7 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
         self
     }
 
-    /// Seeds the probes behind estimates and progress. The default is 0.
+    /// Seeds random solutions, and the samples behind estimates and progress. The default is 0.
     pub fn seed(mut self, seed: u64) -> Self {
         self.settings.seed = seed;
         self
@@ -152,11 +168,15 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
 
     /// Counts the solutions.
     pub fn count(mut self) -> Result<Summary, SearchError> {
-        self.validate()?;
+        self.prepare()?;
         // A checkpoint names its forest, which therefore must not depend on tuning.
         let wants_few = self.settings.limit.is_some_and(|limit| limit <= FEW_SOLUTIONS)
             && self.settings.checkpoint.is_none();
-        let counter = self.forest.counter().filter(|_| !wants_few);
+        // Until a counter has taken off its excess, it may seem to be at a limit that it never reaches.
+        let may_overshoot =
+            |counter: &dyn Forest| counter.excess_slot().is_some() && self.settings.limit.is_some();
+        let counter =
+            self.forest.counter().filter(|&counter| !wants_few && !may_overshoot(counter));
         run(counter.unwrap_or(&self.forest), self.settings, &mut self.watcher, Goal::Count)
     }
 
@@ -179,7 +199,22 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
         estimate(forest, encoder, seed, threads, &self.settings.signals())
     }
 
+    /// Checks the settings, and keeps to the tree that any stored work belongs to.
+    fn prepare(&mut self) -> Result<(), SearchError> {
+        self.validate()?;
+        let saved = self.settings.checkpoint.as_ref().and_then(Checkpoint::saved_split);
+        if self.settings.shard.is_some()
+            || saved.is_some_and(|split| split != self.forest.identity().split)
+        {
+            self.forest.use_first_tree();
+        }
+        Ok(())
+    }
+
     fn validate(&self) -> Result<(), SearchError> {
+        if self.settings.is_random && self.settings.checkpoint.is_some() {
+            return Err(SearchError::Settings("random solutions take no checkpoint"));
+        }
         if self.settings.limit.is_some() && self.settings.shard.is_some() {
             return Err(SearchError::Settings(
                 "a shard takes no limit, since its parts would not add up",
@@ -211,7 +246,7 @@ impl<F: Listing, W: Watcher> Search<'_, F, W> {
         mut self,
         mut visit: impl FnMut(&F::Solution) -> ControlFlow<()>,
     ) -> Result<Summary, SearchError> {
-        self.validate_unsaved()?;
+        self.prepare_unsaved()?;
         let new_encoder = || -> Encoder<'_> {
             Box::new(|words, bytes| {
                 bytes.extend((words.len() as u32).to_ne_bytes());
@@ -233,7 +268,7 @@ impl<F: Listing, W: Watcher> Search<'_, F, W> {
             }
             Ok(ControlFlow::Continue(()))
         };
-        run(
+        list(
             &self.forest,
             self.settings,
             &mut self.watcher,
@@ -249,12 +284,12 @@ impl<F: Listing, W: Watcher> Search<'_, F, W> {
         mut output: impl Write,
         format: impl Fn(&F::Solution, &mut Vec<u8>) + Sync,
     ) -> Result<Summary, SearchError> {
-        self.validate_unsaved()?;
+        self.prepare_unsaved()?;
         let mut consume = |bytes: &[u8]| {
             output.write_all(bytes).and_then(|()| output.flush()).map(ControlFlow::Continue)
         };
         let new_encoder = || encoder(&self.forest, &format);
-        run(
+        list(
             &self.forest,
             self.settings,
             &mut self.watcher,
@@ -268,12 +303,12 @@ impl<F: Listing, W: Watcher> Search<'_, F, W> {
         path: impl AsRef<Path>,
         format: impl Fn(&F::Solution, &mut Vec<u8>) + Sync,
     ) -> Result<Summary, SearchError> {
-        self.validate()?;
+        self.prepare()?;
         for file in self.settings.checkpoint.iter().flat_map(Checkpoint::files) {
             files::ensure_distinct(&[("the output", path.as_ref()), ("the checkpoint", &file)])?;
         }
         let new_encoder = || encoder(&self.forest, &format);
-        run(
+        list(
             &self.forest,
             self.settings,
             &mut self.watcher,
@@ -289,13 +324,26 @@ impl<F: Listing, W: Watcher> Search<'_, F, W> {
         self.sample(&self.forest, Some(&|| encoder(&self.forest, &format)))
     }
 
-    fn validate_unsaved(&self) -> Result<(), SearchError> {
+    fn prepare_unsaved(&mut self) -> Result<(), SearchError> {
         if self.settings.checkpoint.is_some() {
             return Err(SearchError::Settings(
                 "to be resumed, solutions must be written to a file",
             ));
         }
-        self.validate()
+        self.prepare()
+    }
+}
+
+fn list<'r>(
+    forest: &'r dyn Forest,
+    settings: Settings<'_>,
+    watcher: &'r mut dyn Watcher,
+    goal: Goal<'r>,
+) -> Result<Summary, SearchError> {
+    if settings.is_random {
+        run_random(forest, settings, watcher, goal)
+    } else {
+        run(forest, settings, watcher, goal)
     }
 }
 

@@ -16,6 +16,8 @@ pub(crate) struct Settings<'a> {
     pub time_limit: Option<Duration>,
     pub cancel: Option<&'a AtomicBool>,
     pub limit: Option<u64>,
+    /// Whether the solutions up to the limit are drawn at random.
+    pub is_random: bool,
     pub checkpoint: Option<Checkpoint>,
     pub shard: Option<Shard>,
     pub seed: u64,

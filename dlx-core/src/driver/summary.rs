@@ -43,7 +43,7 @@ pub struct Summary {
     pub count: Count,
     /// Why the search ended.
     pub status: Status,
-    /// The estimated share of the work that is done, from 0 to 1.
+    /// The estimated share of the whole search's time that is behind it, whatever the limit.
     pub fraction: f64,
     /// The nodes visited.
     pub nodes: Count,
@@ -84,19 +84,25 @@ pub(crate) struct Part {
     /// The hash of all shards' pieces, in hexadecimal. Equal plans never overlap or leave a gap.
     pub plan: String,
     pub divisor: std::num::NonZeroU32,
+    /// The slot that is taken from the count. Only format 2 has one.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub excess_slot: Option<usize>,
     /// Before the divisor.
     pub tally: Tally,
 }
 
 impl Part {
-    pub const FORMAT: u32 = 1;
+    /// A record has the oldest format that can hold it, so that an older release can merge it.
+    pub fn format_for(excess_slot: Option<usize>) -> u32 {
+        if excess_slot.is_some() { 2 } else { 1 }
+    }
 }
 
 /// Refuses a later format by name, before its other fields can fail to parse.
 #[cfg(feature = "serde")]
 fn known_format<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match serde::Deserialize::deserialize(deserializer)? {
-        Part::FORMAT => Ok(Part::FORMAT),
+        format @ (1 | 2) => Ok(format),
         format => Err(serde::de::Error::custom(format_args!(
             "it has format {format}, which needs a later version of dlx"
         ))),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::error::Warning;
-use super::progress::report::Progress;
+use super::progress::report::{Phase, Progress};
 
 /// Hears from a search, and may stop it. Every call is on the thread that runs the search.
 ///
@@ -31,6 +31,9 @@ pub trait Watcher {
 
     /// Called about ten times a second, more often at first, and once at the end.
     fn progress(&mut self, _progress: &Progress) {}
+
+    /// Called as each phase begins.
+    fn phase(&mut self, _phase: Phase) {}
 
     /// Called when the run has to do without a safeguard.
     fn warning(&mut self, _warning: &Warning) {}

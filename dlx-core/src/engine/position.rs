@@ -32,6 +32,9 @@ pub(crate) trait Position: Send {
     /// The options chosen so far, after the required ones.
     fn chosen(&self) -> &[u32];
 
+    /// The number of options that may still be chosen.
+    fn live_count(&self) -> usize;
+
     /// Sets the bit of each open item in `bits`.
     fn mark_open_items(&self, bits: &mut [u32]);
 

@@ -31,6 +31,9 @@ pub enum Branching {
     Weighted,
     /// The fewest ways among some items; see [`Branching::prefer`].
     Prefer(Preference),
+    /// The first item, unless another is forced or impossible. Without multiplicities the solutions
+    /// come in the order of [`First`](Self::First), from a smaller tree.
+    InOrder,
 }
 
 /// A set of primary items of one problem.
@@ -50,14 +53,14 @@ impl Branching {
     pub(crate) fn learns(&self) -> bool {
         match self {
             Self::Weighted => true,
-            Self::Fewest | Self::First | Self::Prefer(_) => false,
+            Self::Fewest | Self::First | Self::Prefer(_) | Self::InOrder => false,
         }
     }
 
     pub(crate) fn fits(&self, primary_count: usize) -> bool {
         match self {
             Self::Prefer(Preference(flags)) => flags.len() == primary_count,
-            Self::Fewest | Self::First | Self::Weighted => true,
+            Self::Fewest | Self::First | Self::Weighted | Self::InOrder => true,
         }
     }
 
@@ -66,6 +69,7 @@ impl Branching {
         match self {
             Self::Fewest => "fewest".to_owned(),
             Self::First => "first".to_owned(),
+            Self::InOrder => "in-order".to_owned(),
             Self::Weighted => "weighted".to_owned(),
             Self::Prefer(Preference(flags)) => format!("prefer-{:016x}", xxh3_64(flags)),
         }
@@ -143,7 +147,7 @@ impl Ranker {
     pub fn smallest_wins_below(&self) -> u32 {
         match self.rule {
             Branching::Fewest => u32::MAX,
-            Branching::Weighted | Branching::Prefer(_) => 2,
+            Branching::Weighted | Branching::Prefer(_) | Branching::InOrder => 2,
             Branching::First => 0,
         }
     }
@@ -174,6 +178,7 @@ impl Ranker {
         Some(match &self.rule {
             Branching::First => 0,
             Branching::Fewest => ways,
+            Branching::InOrder => ways.min(2),
             Branching::Weighted | Branching::Prefer(_) if ways <= 1 => ways,
             // Positive floats sort as their bits do.
             Branching::Weighted => (ways as f32 / self.weights[item as usize]).to_bits(),

@@ -31,5 +31,5 @@ pub use error::{Fault, ReadError};
 pub use kind::Format;
 pub use loaded::Loaded;
 pub use note::Note;
-pub use reader::Reader;
+pub use reader::{Reader, read_lines};
 pub use write::{WriteError, write_dlx};

@@ -17,11 +17,11 @@ pub enum Note {
     EmptyColumns { count: usize },
     /// Some bytes, first on that line, were not UTF-8 and were read as Windows-1252.
     Windows1252 { line: usize },
+    /// `count` options have no primary item; `first` is the number of the first.
+    UnusableOptions { count: usize, first: usize },
     /// A `cover` file reads only if `//` begins a comment inside a word, or a line is continued
     /// past a blank one. That line is the first with either.
     LooseCover { line: usize },
-    /// `count` options have no primary item; `first` is the number of the first.
-    UnusableOptions { count: usize, first: usize },
 }
 
 impl fmt::Display for Note {

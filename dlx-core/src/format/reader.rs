@@ -100,6 +100,25 @@ impl FromStr for Problem<String> {
     }
 }
 
+/// The lines of any text, such as a list of givens, in any encoding that a problem may have.
+///
+/// ```
+/// let lines: Result<Vec<_>, _> = dlx_core::format::read_lines(&b"\xff\xfea\0\r\0b\0"[..]).collect();
+/// assert_eq!(lines?, ["a", "b"]);
+/// # Ok::<(), dlx_core::format::ReadError>(())
+/// ```
+pub fn read_lines<'a>(
+    input: impl Read + 'a,
+) -> impl Iterator<Item = Result<String, ReadError>> + 'a {
+    let mut text = Some(Text::new(input));
+    std::iter::from_fn(move || {
+        let line = text.as_mut()?.next_line().map(|line| line.map(|(_, line)| line.to_owned()));
+        // Nothing follows an error.
+        text.take_if(|_| line.is_err());
+        line.transpose()
+    })
+}
+
 fn try_parse(head: &str, format: Format) -> Option<Loaded> {
     parse(&mut Text::new(head.as_bytes()), format, &[]).ok()
 }

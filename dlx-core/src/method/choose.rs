@@ -151,10 +151,17 @@ impl Cursor for Chooser<'_> {
         self.structure.position().leave();
     }
 
+    fn size(&self) -> Option<usize> {
+        Some(match &self.structure {
+            Structure::Bits(whole) => whole.live_count(),
+            Structure::Links(links, _) => links.live_count(),
+        })
+    }
+
     fn visit(&mut self, job: &mut Job<'_>) -> Visit {
         let effort = self.new_effort();
         job.spend(effort as usize / 4);
-        if let Some(memo) = &mut self.memo {
+        if let Some(memo) = self.memo.as_mut().filter(|_| !job.is_sample()) {
             memo.note_effort(effort);
         }
         let position = self.structure.position();
@@ -165,6 +172,7 @@ impl Cursor for Chooser<'_> {
             }
             Some(Branch { ways: 0, .. }) => return Visit::Done,
             Some(Branch { ways: 1, item }) => return Visit::Branch(item),
+            Some(Branch { item, .. }) if job.is_sample() => return Visit::Branch(item),
             Some(Branch { item, .. }) => item,
         };
         if let Some(memo) = self.memo.as_mut().filter(|memo| memo.is_worth_trying(job)) {

@@ -121,10 +121,6 @@ impl ExactCover {
         self.validate().ok().and(self.start().as_ref().ok())
     }
 
-    pub(super) fn learns(&self) -> bool {
-        self.method.branching.learns()
-    }
-
     pub(super) fn links(&self) -> Option<Links> {
         Some(self.method.links(&self.matrix, self.valid_start()?))
     }
@@ -152,6 +148,10 @@ impl Forest for ExactCover {
 
     fn cursor(&self) -> Box<dyn Cursor + '_> {
         self.method.cursor(&self.matrix, self.valid_start(), Some(&self.cache))
+    }
+
+    fn is_repeatable(&self) -> bool {
+        !self.method.branching.learns()
     }
 
     fn validate(&self) -> Result<(), SearchError> {

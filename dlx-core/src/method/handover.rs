@@ -27,14 +27,15 @@ pub(super) struct Handover {
 
 impl Handover {
     pub fn new(links: &Links, bits: Box<dyn BitEngine>, tuning: Tuning) -> Self {
-        let balance = cost(&links.matrix, links.size().0.min(tuning.most_options), 0);
+        let balance = cost(&links.matrix, links.live_count().min(tuning.most_options), 0);
         Self { bits, tuning, balance, subproblem: Subproblem::default() }
     }
 
     /// Searches below the links' node, which branches, if the bit engine can and should.
     pub fn search_below(&mut self, links: &mut Links, job: &mut Job<'_>) -> Option<Visit> {
-        let ((options, items), updates) = (links.size(), links.effort() as f64);
-        if job.is_sample() || !self.tuning.fits(options, items) {
+        let (options, items, updates) =
+            (links.live_count(), links.open_count(), links.effort() as f64);
+        if !self.tuning.fits(options, items) {
             return None;
         }
         let cost = cost(&links.matrix, options, items);

@@ -107,7 +107,7 @@ impl Iterator for Covers {
     fn next(&mut self) -> Option<Cover> {
         let source = self.source.get_mut().unwrap_or_else(PoisonError::into_inner);
         // The path of a rule that learns cannot be found again, if the caller turns to observing.
-        if matches!(source, Source::Fresh) && !self.forest.learns() {
+        if matches!(source, Source::Fresh) && self.forest.is_repeatable() {
             *source = Source::Batches(Batches::new(self.forest.listing_cursor()));
         }
         let Source::Batches(batches) = source else {

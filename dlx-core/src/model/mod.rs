@@ -2,6 +2,7 @@
 
 pub(crate) mod builder;
 pub(crate) mod givens;
+pub(crate) mod index;
 pub mod limits;
 pub(crate) mod matrix;
 pub(crate) mod problem;

@@ -108,6 +108,7 @@ impl Classes {
         let Rules { torus, symmetry, .. } = self.rules;
         torus
             && symmetry == Symmetry::Any
+            && !self.rules.is_exact
             && !self.rules.has_givens()
             && self.equivalence != Equivalence::Dihedral
     }
@@ -137,7 +138,9 @@ impl Classes {
     ) -> ControlFlow<()> {
         let mut visit_turns = |images: [Image<'_>; 8]| {
             // Rotations and reflections keep a board's symmetry, so one test serves all eight.
-            if images[0].has_symmetry(self.rules.symmetry) {
+            let is_barred =
+                || self.rules.barred_turn().is_some_and(|turn| images[0].has_symmetry(turn));
+            if images[0].has_symmetry(self.rules.symmetry) && !is_barred() {
                 images.into_iter().try_for_each(&mut visit)
             } else {
                 Continue(())

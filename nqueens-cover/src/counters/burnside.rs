@@ -1,4 +1,5 @@
-//! Counts classes by Burnside's lemma: a sum of counts, divided once at the end.
+//! Counts classes by Burnside's lemma: a sum of counts, divided once at the end. One of them may
+//! be an excess, which is taken off instead.
 
 use dlx_core::driver::{Cursor, Forest, Identity, Job, Visit};
 
@@ -9,19 +10,28 @@ const TERM: u32 = 0;
 pub(super) struct Burnside {
     terms: Vec<Box<dyn Forest>>,
     divisor: u32,
+    excess_slot: Option<usize>,
 }
 
 impl Burnside {
     /// `None` if there are no terms.
-    pub fn new(terms: Vec<Box<dyn Forest>>, divisor: u32) -> Option<Self> {
-        (!terms.is_empty()).then_some(Self { terms, divisor })
+    pub fn new(
+        terms: Vec<Box<dyn Forest>>,
+        divisor: u32,
+        excess_slot: Option<usize>,
+    ) -> Option<Self> {
+        (!terms.is_empty()).then_some(Self { terms, divisor, excess_slot })
     }
 }
 
 impl Forest for Burnside {
     fn identity(&self) -> Identity {
         let splits: Vec<_> = self.terms.iter().map(|term| term.identity().split).collect();
-        Identity::new(format!("burnside/1({})", splits.join("+")), self.terms[0].identity().problem)
+        let split = match self.excess_slot {
+            None => format!("burnside/1({})", splits.join("+")),
+            Some(_) => format!("difference/1({})/{}", splits.join(","), self.divisor),
+        };
+        Identity::new(split, self.terms[0].identity().problem)
     }
 
     fn cursor(&self) -> Box<dyn Cursor + '_> {
@@ -31,6 +41,10 @@ impl Forest for Burnside {
 
     fn divisor(&self) -> u32 {
         self.divisor
+    }
+
+    fn excess_slot(&self) -> Option<usize> {
+        self.excess_slot
     }
 }
 

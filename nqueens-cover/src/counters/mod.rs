@@ -28,12 +28,12 @@ use self::all::{All, Conflicts};
 use self::burnside::Burnside;
 use self::half_turn::HalfTurn;
 use self::quarter_turn::QuarterTurn;
-use self::tree::forest;
+use self::tree::{Weight, forest};
 use crate::Symmetry;
 
 /// Counts the solutions with a symmetry, or is `None` if no counter takes this board.
 pub(crate) fn solutions(n: usize, symmetry: Symmetry, backend: Backend) -> Option<Box<dyn Forest>> {
-    weighted(n, symmetry, 1, backend)
+    weighted(n, symmetry, Weight::times(1), backend)
 }
 
 /// Counts the classes of those solutions under rotation and reflection.
@@ -45,20 +45,40 @@ pub(crate) fn classes(n: usize, symmetry: Symmetry, backend: Backend) -> Option<
         Symmetry::Quarter => (&[(Symmetry::Quarter, 1)], 2),
     };
     let terms = terms.iter().filter(|(turn, _)| *turn != Symmetry::Quarter || n % 4 < 2);
-    let terms = terms.map(|&(turn, weight)| weighted(n, turn, weight, backend));
-    Some(Box::new(Burnside::new(terms.collect::<Option<_>>()?, divisor)?))
+    let terms = terms.map(|&(turn, weight)| weighted(n, turn, Weight::times(weight), backend));
+    Some(Box::new(Burnside::new(terms.collect::<Option<_>>()?, divisor, None)?))
+}
+
+/// Counts the solutions, or their classes, that `turn` leaves unchanged and the `barred` turn does not.
+pub(crate) fn without(
+    n: usize,
+    turn: Symmetry,
+    barred: Symmetry,
+    counts_classes: bool,
+    backend: Backend,
+) -> Option<Box<dyn Forest>> {
+    const EXCESS: usize = 1;
+    // No map of the board fixes such a solution, but for those that `turn` repeats.
+    let class_size = if turn == Symmetry::Any { 8 } else { 4 };
+    let mut terms = Vec::new();
+    // The excess is far the smaller term. With it first, a partial count is never too high for long.
+    if barred != Symmetry::Quarter || n % 4 < 2 {
+        terms.push(weighted(n, barred, Weight { times: 1, slot: EXCESS }, backend)?);
+    }
+    terms.push(weighted(n, turn, Weight::times(1), backend)?);
+    Some(Box::new(Burnside::new(terms, if counts_classes { class_size } else { 1 }, Some(EXCESS))?))
 }
 
 /// Tallies the solutions in slot 0, and in slot `1 + m * (n + 1) + k` those for which measure `m`
 /// is `k`. The measures are the conflicts, the engaged queens, the components and the largest one.
 pub(crate) fn conflict_tables(n: usize, backend: Backend) -> Option<Box<dyn Forest>> {
-    Some(forest(Conflicts::new(n)?, 1, backend))
+    Some(forest(Conflicts::new(n)?, Weight::times(1), backend))
 }
 
 fn weighted(
     n: usize,
     symmetry: Symmetry,
-    weight: u32,
+    weight: Weight,
     backend: Backend,
 ) -> Option<Box<dyn Forest>> {
     Some(match symmetry {

@@ -69,14 +69,31 @@ pub(super) struct Branch {
     pub moves: u64,
 }
 
-/// The forest of a reduction, with each solution counted `weight` times.
-pub(super) fn forest(reduction: impl Reduction, weight: u32, backend: Backend) -> Box<dyn Forest> {
+/// How a forest's solutions go into the tally: so many times each, from this slot on.
+#[derive(Clone, Copy)]
+pub(super) struct Weight {
+    pub times: u32,
+    pub slot: usize,
+}
+
+impl Weight {
+    pub fn times(times: u32) -> Self {
+        Self { times, slot: 0 }
+    }
+}
+
+/// The forest of a reduction.
+pub(super) fn forest(
+    reduction: impl Reduction,
+    weight: Weight,
+    backend: Backend,
+) -> Box<dyn Forest> {
     dlx_core::with_cpu!(backend, |simd| Box::new(Tree { reduction, weight, simd }))
 }
 
 struct Tree<R, S> {
     reduction: R,
-    weight: u32,
+    weight: Weight,
     simd: S,
 }
 
@@ -144,7 +161,7 @@ impl<R: Reduction, S: Simd> Cursor for Walker<'_, R, S> {
         }
         let Leaf { tally, effort, .. } = leaf;
         for (slot, count) in tally.into_iter().enumerate() {
-            job.add(slot, count * u128::from(*weight));
+            job.add(weight.slot + slot, count * u128::from(weight.times));
         }
         job.add_nodes(effort);
         Visit::Done

@@ -4,7 +4,7 @@ use crate::board::Board;
 
 /// How a hunt for one solution ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Attempt {
+pub(crate) enum Attempt {
     Found(Board),
     /// The effort is spent. There may still be a solution.
     GaveUp,

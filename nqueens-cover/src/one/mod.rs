@@ -1,5 +1,6 @@
-//! Any one solution: by formula or local search, and failing those by the complete search,
-//! which alone can show that there is none.
+//! One solution, quickly: from a formula where one applies, else by local search.
+//!
+//! Neither can show that there is none. That takes the exact-cover search.
 
 mod attempt;
 mod closed_form;
@@ -10,96 +11,55 @@ mod local_search;
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
-
-use dlx_core::{Status, Watcher};
 use num_integer::Integer;
 
-use self::attempt::Attempt;
+pub(crate) use self::attempt::Attempt;
 use self::givens::Givens;
-use crate::board::{Board, Symmetry};
-use crate::error::{MAX_ENCODED, QueensError};
-use crate::obstacle::Obstacle;
-use crate::queens::Queens;
+use crate::board::{Board, Square, Symmetry};
 use crate::rules::Rules;
 
-/// The outcome of [`Queens::one`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum One {
-    /// A solution.
-    Found(Board),
-    /// There is none, for this plain reason or because a complete search found none.
-    Impossible(Option<Obstacle>),
-    /// The caller stopped the search.
-    Stopped,
-}
-
-impl Queens {
-    /// Some solution, as fast as possible, on a board of up to [`MAX_SIZE`](crate::MAX_SIZE) rows.
-    /// The same seed gives the same solution, and where a formula applies every seed does. It need
-    /// not be the least of its class.
-    ///
-    /// ```
-    /// use nqueens_cover::{One, Queens, Symmetry};
-    ///
-    /// let one = Queens::new(100).symmetry(Symmetry::Quarter).one(0, || false)?;
-    /// assert!(matches!(one, One::Found(board) if board.symmetry() == Symmetry::Quarter));
-    /// assert_eq!(Queens::new(3).one(0, || false)?, One::Impossible(None));
-    /// # Ok::<(), nqueens_cover::QueensError>(())
-    /// ```
-    pub fn one(&self, seed: u64, should_stop: impl Fn() -> bool) -> Result<One, QueensError> {
-        if let Some(obstacle) = self.obstacle()? {
-            return Ok(One::Impossible(Some(obstacle)));
-        }
-        if should_stop() {
-            return Ok(One::Stopped);
-        }
-        match attempt(&self.rules, seed, &should_stop) {
-            Attempt::Found(board) => return Ok(One::Found(board)),
-            Attempt::Stopped => return Ok(One::Stopped),
-            Attempt::GaveUp if self.rules.n > MAX_ENCODED => return Err(QueensError::GaveUp),
-            Attempt::GaveUp => {}
-        }
-        let search = self.clone().unique(None).search()?;
-        let mut outcome = One::Impossible(search.forest().obstacle());
-        let summary = search.limit(1).watched_by(StopWhen(should_stop)).for_each(|board| {
-            outcome = One::Found(board.clone());
-            ControlFlow::Break(())
-        })?;
-        Ok(if summary.status == Status::Interrupted { One::Stopped } else { outcome })
-    }
-}
-
-struct StopWhen<F>(F);
-
-impl<F: Fn() -> bool> Watcher for StopWhen<F> {
-    fn wants_progress(&self) -> bool {
-        false
-    }
-
-    fn should_stop(&mut self) -> bool {
-        (self.0)()
-    }
-}
-
 /// Looks for one solution, with bounded effort. The same rules and seed give the same board.
-fn attempt(rules: &Rules, seed: u64, should_stop: &dyn Fn() -> bool) -> Attempt {
+pub(crate) fn attempt(rules: &Rules, seed: u64, should_stop: &dyn Fn() -> bool) -> Attempt {
     let is_ruled_out = (rules.torus && rules.n.gcd(&6) != 1)
         || (rules.symmetry == Symmetry::Quarter && rules.n % 4 > 1);
     let Some(givens) = Givens::of(rules).filter(|_| !is_ruled_out) else {
         return Attempt::GaveUp;
     };
+    let is_barred =
+        |board: &Board| rules.barred_turn().is_some_and(|turn| board.symmetry() >= turn);
     let formula = closed_form::find(rules, &givens).or_else(|| linear::find(rules, &givens));
-    let attempt = match formula {
+    let attempt = match formula.filter(|board| !is_barred(board)) {
         Some(board) => Attempt::Found(board),
         None => local_search::find(rules, &givens, seed, should_stop),
     };
     match attempt {
+        Attempt::Found(board) if is_barred(&board) => Attempt::GaveUp,
         Attempt::Found(board) if !rules.allow(&board) => {
             debug_assert!(false, "{board:?} breaks {rules:?}");
             Attempt::GaveUp
         }
         attempt => attempt,
+    }
+}
+
+/// A solution for a listing to begin with, if the rules are among those whose search stalls without.
+///
+/// Its first queens stand as far left as any can, so that it is the least of its class. The order of
+/// listings depends on this board, so it must never change.
+pub(crate) fn guide(rules: &Rules, is_unique: bool) -> Option<Board> {
+    let (stalls_above, placed): (_, &[_]) = match rules.symmetry {
+        _ if rules.torus || rules.has_givens() => return None,
+        Symmetry::Any => (if is_unique || rules.is_exact { 28 } else { 50 }, &[(0, 0), (1, 2)]),
+        Symmetry::Half if rules.is_exact => (50, &[(0, 1)]),
+        Symmetry::Half | Symmetry::Quarter => return None,
+    };
+    if rules.n <= stalls_above {
+        return None;
+    }
+    let placed = placed.iter().map(|&(row, column)| Square::new(row, column)).collect();
+    let rules = Rules { placed, ..rules.clone() };
+    match local_search::find(&rules, &Givens::of(&rules)?, 0, &|| false) {
+        Attempt::Found(board) => Some(board),
+        Attempt::GaveUp | Attempt::Stopped => None,
     }
 }

@@ -133,9 +133,22 @@ proptest! {
         let on_board = |list: Vec<(usize, usize)>| {
             list.into_iter().map(|(row, column)| Square::new(row % n, column % n)).collect()
         };
-        let rules = Rules { n, symmetry, torus, placed: on_board(placed), blocked: on_board(blocked) };
+        let rules = Rules { n, symmetry, is_exact: false, torus, placed: on_board(placed), blocked: on_board(blocked) };
         if let Attempt::Found(board) = attempt(&rules, seed, &|| false) {
             prop_assert!(Board::new(board.columns()).is_ok() && rules.allow(&board));
+        }
+    }
+}
+
+#[test]
+fn every_board_that_needs_a_guide_has_one() {
+    for n in 29..=crate::MAX_ENCODED {
+        for symmetry in [Any, Half].into_iter().filter(|&turn| turn == Any || n > 50) {
+            let rules = Rules { is_exact: true, ..rules(n, symmetry) };
+            assert!(
+                super::guide(&rules, true).is_some_and(|guide| rules.allow(&guide)),
+                "{rules:?}"
+            );
         }
     }
 }

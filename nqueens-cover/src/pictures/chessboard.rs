@@ -1,6 +1,6 @@
 //! Drawing on a board whose squares are one unit wide.
 
-use super::sheet::{FAINT, Panel};
+use super::sheet::{FAINT, INK, Panel};
 use crate::board::Square;
 
 const LIGHT: &str = "#f7f1e3";
@@ -49,6 +49,32 @@ impl Panel {
             "<g transform=\"translate({column} {row})\">\
              <circle cx=\".5\" cy=\".5\" r=\".48\" fill=\"{colour}\"/>\
              <use xlink:href=\"#queen\" transform=\"translate(.14 .13) scale(.72)\" fill=\"#fff\"/></g>"
+        );
+    }
+
+    /// A queen as a coloured disc with a number, for when there are too many colours to tell apart.
+    pub fn numbered_queen(&mut self, Square { row, column }: Square, colour: &str, number: usize) {
+        let size = if number < 100 { 62 } else { 48 };
+        // Drawn large and scaled down, since some programs round a font's size.
+        writeln!(
+            self,
+            "<g transform=\"translate({column} {row})\">\
+             <circle cx=\".5\" cy=\".5\" r=\".48\" fill=\"{colour}\"/>\
+             <text transform=\"scale(.01)\" x=\"50\" y=\"{}\" font-size=\"{size}\" font-weight=\"bold\" \
+             fill=\"#fff\">{number}</text></g>",
+            50 + size * 36 / 100
+        );
+    }
+
+    /// A cross on the centre of a board of `n` rows, wide enough to show around a queen there.
+    pub fn centre(&mut self, n: usize) {
+        let (middle, arm) = (n as f64 / 2.0, if n % 2 == 1 { 0.8 } else { 0.4 } + n as f64 / 100.0);
+        let (start, length) = (middle - arm, 2.0 * arm);
+        writeln!(
+            self,
+            "<path d=\"M{start:.2} {middle}h{length:.2}M{middle} {start:.2}v{length:.2}\" \
+             stroke=\"{INK}\" stroke-width=\"{:.2}\"><title>the centre of the turn</title></path>",
+            0.08 + n as f64 / 1000.0
         );
     }
 }

@@ -2,7 +2,7 @@
 
 use super::chessboard::side;
 use super::error::{MAX_PICTURES, PictureError, check_size};
-use super::sheet::{FAINT, INK, Panel, colour, counted, sheet};
+use super::sheet::{FAINT, INK, Panel, colour, counted, sheet, sheet_with_key};
 use crate::board::{Board, Square};
 use crate::conflicts::{Conflicts, Shift, Slope};
 
@@ -18,7 +18,7 @@ pub fn conflicts(board: &Board) -> Result<String, PictureError> {
     let conflicts = Conflicts::of(board);
     let mut panel = Panel::board(n, OVERHANG);
     for (index, (slope, rows)) in conflicts.crowded_lines().enumerate() {
-        join(&mut panel, board, slope, &rows, colour(index));
+        join(&mut panel, board, slope, &rows, &colour(index));
     }
     for queen in board.queens() {
         match conflicts.neighbours(queen.row).next() {
@@ -50,11 +50,11 @@ pub fn separation_areas(board: &Board) -> Result<String, PictureError> {
     for (index, pair) in conflicts.pairs().enumerate() {
         let (area, [upper, lower]) = (pair.separation_area(), pair.queens());
         let mut panel = Panel::board(n, OVERHANG);
-        panel.shade(&new_corners(n, |shift| area.contains(shift)), colour(index));
-        join(&mut panel, board, pair.slope(), &[upper.row, lower.row], colour(index));
+        panel.shade(&new_corners(n, |shift| area.contains(shift)), &colour(index));
+        join(&mut panel, board, pair.slope(), &[upper.row, lower.row], &colour(index));
         for queen in board.queens() {
             if queen == upper || queen == lower {
-                panel.marked_queen(queen, colour(index));
+                panel.marked_queen(queen, &colour(index));
             } else {
                 panel.queen(queen, FAINT);
             }
@@ -66,7 +66,20 @@ pub fn separation_areas(board: &Board) -> Result<String, PictureError> {
     panel.shade(&new_corners(n, |shift| shifts.binary_search(&shift).is_ok()), INK);
     board.queens().for_each(|queen| panel.queen(queen, INK));
     panels.push((panel, format!("in every area: {}", counted(shifts.len() as u64, "shift"))));
-    Ok(sheet("Separation areas", side(n, 28), &panels))
+    Ok(sheet_with_key("Separation areas", side(n, 28), &panels, &key_to_areas()))
+}
+
+fn key_to_areas() -> [(Panel, &'static str); 3] {
+    let (corner, mut marks) = (Square::new(0, 0), [(); 3].map(|()| Panel::board(1, 0.0)));
+    marks[0].marked_queen(corner, &colour(0));
+    marks[1].shade(&[corner], &colour(0));
+    marks[2].shade(&[corner], INK);
+    let [queens, area, common] = marks;
+    [
+        (queens, "the two queens of a conflict, joined along their diagonal"),
+        (area, "shift this square to the top left, and they do not attack"),
+        (common, "shift this square to the top left, and no queens attack"),
+    ]
 }
 
 /// The squares that the chosen shifts move to the top left corner, row by row.

@@ -32,7 +32,7 @@ pub fn knight_line(board: &Board) -> Result<String, PictureError> {
     squares.rotate_left(first_queen);
 
     let mut panel = Panel::board(n, 0.0);
-    panel.shade(&squares, colour(1));
+    panel.shade(&squares, &colour(1));
     for (step, Square { row, column }) in
         squares.iter().enumerate().filter(|(_, at)| !has_queen(at))
     {

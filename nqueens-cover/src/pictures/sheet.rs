@@ -6,13 +6,20 @@ pub(super) const PAPER: &str = "#fffdf8";
 pub(super) const INK: &str = "#2b2d33";
 pub(super) const FAINT: &str = "#8d887d";
 
-/// Colours that stay apart from each other and from the board.
-pub(super) fn colour(index: usize) -> &'static str {
-    const PALETTE: [&str; 12] = [
-        "#d1402f", "#1f6fb5", "#1b8a5a", "#8a4bb0", "#e08600", "#0e9aa7", "#d1478c", "#7a5230",
-        "#6f8f12", "#27357e", "#8c1c3a", "#55606b",
-    ];
-    PALETTE[index % PALETTE.len()]
+/// Colours that the eye tells apart from each other and from the board.
+pub(super) const PALETTE: [&str; 12] = [
+    "#d1402f", "#1f6fb5", "#1b8a5a", "#8a4bb0", "#e08600", "#0e9aa7", "#d1478c", "#7a5230",
+    "#6f8f12", "#27357e", "#8c1c3a", "#55606b",
+];
+
+/// The palette's colours, and after them hues a golden angle apart, in three dark shades.
+pub(super) fn colour(index: usize) -> String {
+    if let Some(&colour) = PALETTE.get(index) {
+        return colour.to_owned();
+    }
+    let (hue, middle) = (index as f64 * 137.508, [70.0, 95.0, 120.0][index % 3]);
+    let channel = |phase: f64| (middle + 70.0 * (hue - phase).to_radians().cos()).round() as u8;
+    format!("#{:02x}{:02x}{:02x}", channel(0.0), channel(120.0), channel(240.0))
 }
 
 /// A queen on the unit square.
@@ -41,6 +48,17 @@ impl Panel {
 
 /// Lays out captioned panels, each `side` pixels wide.
 pub(super) fn sheet(title: &str, side: usize, panels: &[(Panel, String)]) -> String {
+    sheet_with_key(title, side, panels, &[])
+}
+
+/// The same, above a key: each line of it has a mark, drawn on the unit square, and its meaning.
+pub(super) fn sheet_with_key(
+    title: &str,
+    side: usize,
+    panels: &[(Panel, String)],
+    key: &[(Panel, &str)],
+) -> String {
+    const KEY_LINE: usize = 26;
     const GAP: usize = 20;
     const CAPTION: usize = 22;
     const USUAL_WIDTH: usize = 1100;
@@ -49,7 +67,10 @@ pub(super) fn sheet(title: &str, side: usize, panels: &[(Panel, String)]) -> Str
     let rows = count.div_ceil((USUAL_WIDTH / side).max(count.isqrt()));
     let columns = count.div_ceil(rows);
     let (step_x, step_y) = (side + GAP, side + CAPTION + GAP);
-    let (width, height) = (GAP + columns * step_x, GAP / 2 + rows * step_y);
+    let key_top = GAP / 2 + rows * step_y;
+    let key_width = key.iter().map(|(_, meaning)| 4 * GAP + 7 * meaning.len()).max().unwrap_or(0);
+    let key_height = if key.is_empty() { 0 } else { GAP / 2 + key.len() * KEY_LINE };
+    let (width, height) = ((GAP + columns * step_x).max(key_width), key_top + key_height);
     let mut page = Panel::new(0.0, 0.0);
     writeln!(
         page,
@@ -74,6 +95,17 @@ pub(super) fn sheet(title: &str, side: usize, panels: &[(Panel, String)]) -> Str
              <text x=\"{}\" y=\"{}\" font-size=\"{font:.1}\" fill=\"{INK}\">{caption}</text>",
             x + side / 2,
             y + side + CAPTION - 4,
+        );
+    }
+    for (line, (mark, meaning)) in key.iter().enumerate() {
+        let y = key_top + line * KEY_LINE;
+        writeln!(
+            page,
+            "<g transform=\"translate({GAP} {y}) scale(20)\">\n{}</g>\n\
+             <text x=\"{}\" y=\"{}\" font-size=\"13\" text-anchor=\"start\" fill=\"{INK}\">{meaning}</text>",
+            mark.elements,
+            GAP + 30,
+            y + 15,
         );
     }
     page.elements + "</svg>\n"

@@ -3,10 +3,11 @@
 use super::chessboard::side;
 use super::error::{PictureError, check_sheet};
 use super::orbits::orbits;
-use super::sheet::{INK, Panel, colour, sheet};
+use super::sheet::{INK, PALETTE, Panel, colour, sheet};
 use crate::board::Board;
 
-/// Draws boards side by side. On a board with a symmetry, the queens of each orbit share a colour.
+/// Draws boards side by side. On a board with a symmetry, the queens of each orbit share a colour,
+/// and a cross marks the centre of the turn. With more than twelve orbits they share a number too.
 ///
 /// A sheet holds up to [`MAX_PICTURES`](super::MAX_PICTURES) boards of up to
 /// [`MAX_SIZE`](super::MAX_SIZE) rows.
@@ -18,11 +19,17 @@ pub fn solutions(boards: &[Board]) -> Result<String, PictureError> {
 
 fn panel(board: &Board) -> Panel {
     let mut panel = Panel::board(board.size(), 0.0);
-    let orbits = orbits(board);
-    for queen in board.queens() {
-        match &orbits {
-            Some(orbits) => panel.marked_queen(queen, colour(orbits[queen.row])),
-            None => panel.queen(queen, INK),
+    let Some(orbits) = orbits(board) else {
+        board.queens().for_each(|queen| panel.queen(queen, INK));
+        return panel;
+    };
+    panel.centre(board.size());
+    let has_numbers = orbits.iter().any(|&orbit| orbit >= PALETTE.len());
+    for (queen, orbit) in board.queens().zip(orbits) {
+        if has_numbers {
+            panel.numbered_queen(queen, &colour(orbit), orbit);
+        } else {
+            panel.marked_queen(queen, &colour(orbit));
         }
     }
     panel

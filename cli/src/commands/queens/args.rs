@@ -1,23 +1,28 @@
 //! The arguments of `dlx queens`.
 
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 use nqueens_cover::{Equivalence, Queens, Square, Symmetry};
 
-use crate::flags::{EngineFlags, ResultFlags, RunFlags};
+use super::squares;
+use crate::flags::{EngineFlags, ResultFlags, RunFlags, parse_sizes};
 
 const EXAMPLES: &str = "\
 Examples:
   dlx queens 12 --symmetry 90                  The solutions that a quarter turn leaves unchanged
   dlx queens 4..12 --count                     One count for each board
   dlx queens 8 --unique --format board         One board of each class, drawn
+  dlx queens 100 --symmetry 90 --random 5      Five varied quarter-turn solutions
   dlx queens 32 --symmetry 180 --count --checkpoint run.ckpt";
 
 /// The flags that choose or steer a full search.
-const SEARCH_FLAGS: [&str; 15] = [
+const SEARCH_FLAGS: [&str; 17] = [
     "count",
+    "random",
+    "sorted",
     "summary",
     "limit",
     "unique",
@@ -60,12 +65,24 @@ pub struct Args {
     stray: Option<String>,
 
     /// A queen must stand in row R and column C; repeatable
-    #[arg(long, value_name = "R,C", value_parser = parse_square)]
+    #[arg(long, value_name = "R,C", value_parser = squares::parse)]
     place: Vec<Square>,
 
     /// No queen may stand in row R and column C; repeatable
-    #[arg(long, value_name = "R,C", value_parser = parse_square)]
+    #[arg(long, value_name = "R,C", value_parser = squares::parse)]
     block: Vec<Square>,
+
+    /// Place the queens in FILE, one square a line; repeatable
+    #[arg(long, value_name = "FILE")]
+    place_file: Vec<PathBuf>,
+
+    /// Block the squares in FILE, one a line; repeatable
+    #[arg(long, value_name = "FILE")]
+    block_file: Vec<PathBuf>,
+
+    /// List in lexicographic order, which is slower
+    #[arg(long, conflicts_with_all = ["count", "random", "branching"])]
+    pub sorted: bool,
 
     /// Find one solution as fast as possible, on boards of up to 10,000,000 rows
     #[arg(long, conflicts_with_all = SEARCH_FLAGS)]
@@ -80,7 +97,7 @@ pub struct Args {
     pub format: Format,
 
     /// Print the exact-cover problem in Knuth's format instead of solving it
-    #[arg(long, conflicts_with_all = &SEARCH_FLAGS[..14], conflicts_with_all = ["time_limit", "seed"])]
+    #[arg(long, conflicts_with_all = &SEARCH_FLAGS[..16], conflicts_with_all = ["time_limit", "seed"])]
     pub emit_problem: bool,
 
     #[command(flatten)]
@@ -103,6 +120,11 @@ enum Turn {
     /// The quarter turn
     #[value(name = "90", alias = "quarter")]
     Quarter,
+    /// The half turn, but not the quarter turn
+    #[value(name = "180-only", alias = "half-only")]
+    HalfOnly,
+    /// No turn at all
+    None,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -149,19 +171,36 @@ impl Args {
         Ok(())
     }
 
+    /// Adds the squares of the files to those of the flags.
+    pub fn read_files(&mut self) -> Result<()> {
+        let placed = self.place_file.iter().map(|path| ("--place-file", &**path));
+        let blocked = self.block_file.iter().map(|path| ("--block-file", &**path));
+        self.run.protect(&placed.chain(blocked).collect::<Vec<(_, &Path)>>())?;
+        for (files, squares) in
+            [(&self.place_file, &mut self.place), (&self.block_file, &mut self.block)]
+        {
+            for path in files {
+                squares.extend(squares::read(path)?);
+            }
+        }
+        Ok(())
+    }
+
     pub fn queens(&self, n: usize) -> Result<Queens> {
-        let symmetry = match self.symmetry {
-            Turn::Any => Symmetry::Any,
-            Turn::Half => Symmetry::Half,
-            Turn::Quarter => Symmetry::Quarter,
+        let queens = match self.symmetry {
+            Turn::Any => Queens::new(n),
+            Turn::Half => Queens::new(n).symmetry(Symmetry::Half),
+            Turn::Quarter => Queens::new(n).symmetry(Symmetry::Quarter),
+            Turn::HalfOnly => Queens::new(n).exact_symmetry(Symmetry::Half),
+            Turn::None => Queens::new(n).exact_symmetry(Symmetry::Any),
         };
         let unique = self.unique.map(|group| match group {
             Group::Dihedral => Equivalence::Dihedral,
             Group::Congruence => Equivalence::Congruence,
             Group::Similarity => Equivalence::Similarity,
         });
-        let queens = Queens::new(n)
-            .symmetry(symmetry)
+        let queens = queens
+            .sorted(self.sorted)
             .torus(self.torus)
             .place(self.place.iter().copied())
             .block(self.block.iter().copied())
@@ -175,23 +214,4 @@ impl Args {
             None => queens,
         })
     }
-}
-
-fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
-    let (first, last) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
-    let (Ok(first), Ok(last)) = (first.parse(), last.parse()) else {
-        return Err("expected a size such as 8, or a range such as 4..12".to_owned());
-    };
-    if first <= last {
-        Ok(first..=last)
-    } else {
-        Err(format!("the range is reversed; did you mean {last}..{first}?"))
-    }
-}
-
-fn parse_square(text: &str) -> Result<Square, &'static str> {
-    let square = |(row, column): (&str, &str)| {
-        Some(Square::new(row.trim().parse().ok()?, column.trim().parse().ok()?))
-    };
-    text.split_once(',').and_then(square).ok_or("expected a row and a column from 0, such as 2,5")
 }

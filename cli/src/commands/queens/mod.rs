@@ -3,6 +3,7 @@
 mod args;
 mod opening;
 mod print;
+mod squares;
 
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
@@ -22,10 +23,13 @@ use crate::signals;
 
 /// Nobody can list all the solutions of a board this large, so a listing may be after any one.
 const LARGE: usize = 32;
-const TRY_ONE: &str = "the first solution in the search's order may be far off; --one finds some solution much sooner";
+const TRY_ONE: &str = "the first solution in the search's order may be far off; --one and --random K find some much sooner";
 
-pub fn run(args: &Args) -> Result<Exit> {
+pub fn run(mut args: Args) -> Result<Exit> {
+    args.read_files()?;
+    let args = &args;
     validate(args)?;
+    args.run.check_seed(args.one || args.results.random.is_some());
     let mut runner = Runner::new(&args.run, args.results)?;
     if args.unique.is_some() {
         runner.nouns = ["class", "classes"];
@@ -35,7 +39,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         let queens = args.queens(n)?;
         runner.n = Some(n);
         let may_want_one = args.results.limit == Some(1) || (n >= LARGE && !args.results.count);
-        runner.hint = may_want_one.then_some(TRY_ONE);
+        runner.hint = (may_want_one && args.results.random.is_none()).then_some(TRY_ONE);
         exit = if args.emit_problem {
             emit_problem(&queens, &mut runner)
         } else if args.one {
@@ -66,8 +70,14 @@ fn validate(args: &Args) -> Result<()> {
     // Among any twelve sizes in a row, one has a solution for all that theory knows.
     for n in (first.max(last.saturating_sub(11))..=last).rev().chain([first]) {
         match args.queens(n)?.validate() {
-            Err(QueensError::TooLarge { most: MAX_ENCODED, .. }) if args.one => {}
-            Err(error @ QueensError::TooLarge { most: MAX_ENCODED, .. }) if !args.emit_problem => {
+            Err(
+                QueensError::TooLarge { most: MAX_ENCODED, .. }
+                | QueensError::TooManyOpenRows { .. },
+            ) if args.one => {}
+            Err(
+                error @ (QueensError::TooLarge { most: MAX_ENCODED, .. }
+                | QueensError::TooManyOpenRows { .. }),
+            ) if !args.emit_problem && args.unique.is_none() => {
                 anyhow::bail!("{error}; --one finds a solution of a larger board")
             }
             checked => checked?,
@@ -89,7 +99,9 @@ fn search(
     runner: &mut Runner<'_>,
     sheet: &mut Vec<Board>,
 ) -> Result<Exit> {
+    let phase = args.run.announce("encoding the board");
     let search = queens.search()?;
+    drop(phase);
     runner.reason = search.forest().obstacle().map(|obstacle| obstacle.to_string());
     if args.format == Format::Svg {
         let summary = runner.for_each(search, |board| {
@@ -115,7 +127,7 @@ fn find_one(
 ) -> Result<Exit> {
     let cancel = signals::cancel_flag();
     let should_stop = || cancel.load(Relaxed) || runner.time_left() == Some(Duration::ZERO);
-    match queens.one(args.run.seed, should_stop)? {
+    match queens.one(args.run.seed.unwrap_or_default(), should_stop)? {
         One::Found(board) if args.format == Format::Svg => sheet.push(board),
         One::Found(board) => {
             let mut text = Vec::new();

@@ -2,26 +2,30 @@
 
 use std::time::Duration;
 
-use super::probe::{Prober, finite};
+use super::pool::Guess;
+use super::survey::{LARGEST, Survey, finite, survey};
 use crate::driver::error::SearchError;
+use crate::driver::tree::dice::Dice;
 use crate::driver::tree::forest::Forest;
-use crate::driver::tree::job::{Budget, Job, Signals, Sink, Taken};
+use crate::driver::tree::job::{Budget, Job, Signals, Sink, Taken, Work};
 use crate::driver::tree::piece::Piece;
 use crate::driver::tree::sink::{NewEncoder, counting_sink};
+use crate::driver::tree::walker::Walker;
 
-/// The number of probes doubles until it reaches this, or has taken `PROBING_TIME`.
-const MOST_PROBES: usize = 16_384;
-const PROBING_TIME: Duration = Duration::from_millis(600);
-/// The speed is measured on this many stretches of the real search, each this long.
+/// Surveys get twice as wide every four, until there are this many or they have taken this long.
+const MOST_SURVEYS: usize = 52;
+const SURVEYING_TIME: Duration = Duration::from_millis(600);
+/// With fewer surveys than this, an estimate goes on until its time is up, and is not reliable.
+const LEAST_SURVEYS: usize = 4;
+const MOST_SURVEYING_TIME: Duration = Duration::from_millis(900);
+/// The speed is measured on up to this many stretches of the real search, each this long.
 const TRIALS: usize = 16;
 const TRIAL_TIME: Duration = Duration::from_millis(20);
-/// Once the estimate has taken this long, two stretches will do.
-const WHOLE_TIME: Duration = Duration::from_millis(1500);
+const MOST_TRIAL_TIME: Duration = Duration::from_millis(330);
 
-/// A guess at a whole search, from random probes. Each `_error` is a standard error.
+/// A guess at a whole search, from random samples. Each `_error` is a standard error.
 ///
-/// Probes miss what is rare, so a tree with few solutions may show none, and a very uneven tree
-/// tends to look smaller than it is.
+/// Samples miss what is rare, so a tree with few solutions may show none.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -38,13 +42,16 @@ pub struct Estimate {
     pub seconds_error: f64,
     /// The threads that `seconds` assumes.
     pub threads: usize,
-    /// How many probes were made. The same seed and number give the same solutions and nodes.
+    /// How many samples were taken. The same seed and number give the same solutions and nodes.
     pub probes: usize,
+    /// Whether the time is known to within a factor of ten. If not, the figures are what the work
+    /// has been seen to take at least.
+    pub reliable: bool,
 }
 
 impl Estimate {
     /// The number at which guesses stop growing, so that they stay finite.
-    pub const LARGEST: f64 = super::probe::LARGEST;
+    pub const LARGEST: f64 = LARGEST;
 }
 
 pub(crate) fn estimate(
@@ -54,51 +61,100 @@ pub(crate) fn estimate(
     threads: usize,
     signals: &Signals<'_>,
 ) -> Result<Estimate, SearchError> {
-    let (started, mut prober) = (signals.clock.now(), Prober::new(forest, seed));
-    let mut samples = Vec::new();
-    while let Some(sample) = prober.probe(&Piece::default(), signals) {
-        samples.push(sample);
-        let is_round = samples.len() > 1 && samples.len().is_power_of_two();
-        if is_round
-            && (samples.len() == MOST_PROBES || signals.clock.since(started) >= PROBING_TIME)
-        {
+    let mut walker = Walker::new(forest.cursor());
+
+    let surveys = take_surveys(forest, &mut walker, seed, signals);
+
+    let trial_signals = signals.for_at_most(MOST_TRIAL_TIME);
+    let starts = surveys.iter().rev().cycle().take(TRIALS);
+    let mut trials = Vec::new();
+    for (survey, _) in starts {
+        trials.push(time_trial(
+            forest,
+            encoder,
+            &mut walker,
+            &survey.typical_start,
+            &trial_signals,
+        )?);
+        if trial_signals.should_stop() {
             break;
         }
     }
-    let trials: Vec<(f64, f64)> = (0..TRIALS)
-        .take_while(|&made| made < 2 || signals.clock.since(started) < WHOLE_TIME)
-        .map_while(|_| time_trial(forest, encoder, &mut prober, signals))
-        .collect();
-    if samples.len() < 2 || trials.len() < 2 {
+    if signals.should_stop() && (surveys.len() < 2 || trials.len() < 2) {
         return Err(SearchError::NoSample);
     }
+
+    let pace = pace(&trials);
+
+    let pool = |figure: &dyn Fn(&Survey) -> f64| {
+        Guess::pool(surveys.iter().map(|(survey, width)| (figure(survey), *width as f64)))
+    };
+    let (mut solutions, mut nodes) = (pool(&|s| s.solutions), pool(&|s| s.nodes));
+    let mut seconds = Guess {
+        value: nodes.value * pace.value,
+        error: finite((nodes.error * pace.value).hypot(nodes.value * pace.error)),
+    };
+    // A memo gets faster as it fills, so a count may take any time down to that of these trials.
+    let is_remembered = trials.iter().any(|trial| trial.skipped_nodes > 10.0 * trial.nodes as f64);
+    let reliable = surveys.len() >= LEAST_SURVEYS
+        && nodes.is_reliable()
+        && pace.error <= pace.value
+        && !is_remembered;
+    if !reliable {
+        let least = |figure: &dyn Fn(&Survey) -> f64| {
+            surveys[surveys.len() / 2..].iter().map(|(s, _)| figure(s)).fold(LARGEST, f64::min)
+        };
+        nodes.value = least(&|s| s.nodes);
+        // Most surveys may miss every solution. A fair guess is seldom ten times too high.
+        solutions.value = least(&|s| s.solutions).max(solutions.value / 10.0);
+        let longest_trial = trials.iter().map(|trial| trial.seconds).fold(0.0, f64::max);
+        seconds.value = if is_remembered { longest_trial } else { nodes.value * pace.value };
+    }
     let divisor = f64::from(forest.divisor().max(1));
-    let (solutions, solutions_error) = mean(samples.iter().map(|s| s.solutions / divisor));
-    let (nodes, nodes_error) = mean(samples.iter().map(|sample| sample.nodes));
-    // A ratio of sums, so that a stretch that ended early has little say.
-    let pace = mean(trials.iter().map(|trial| trial.0)).0 / mean(trials.iter().map(|t| t.1)).0;
-    let spread = mean(trials.iter().map(|(seconds, nodes)| seconds - pace * nodes)).1;
-    let pace_error = spread / mean(trials.iter().map(|trial| trial.1)).0;
     Ok(Estimate {
-        solutions,
-        solutions_error,
-        nodes,
-        nodes_error,
-        seconds: nodes * pace / threads as f64,
-        seconds_error: (nodes_error * pace).hypot(nodes * pace_error) / threads as f64,
+        solutions: solutions.value.max(0.0) / divisor,
+        solutions_error: solutions.error / divisor,
+        nodes: nodes.value,
+        nodes_error: nodes.error,
+        seconds: seconds.value / threads as f64,
+        seconds_error: seconds.error / threads as f64,
         threads,
-        probes: samples.len(),
+        probes: surveys.len(),
+        reliable,
     })
 }
 
-/// The seconds and nodes of a short stretch of the search, from a random place.
+/// Surveys of the whole tree, with their widths. Only the first may be unfinished.
+fn take_surveys(
+    forest: &dyn Forest,
+    walker: &mut Walker<'_>,
+    seed: u64,
+    signals: &Signals<'_>,
+) -> Vec<(Survey, usize)> {
+    let (began, signals) = (signals.clock.now(), signals.for_at_most(MOST_SURVEYING_TIME));
+    let (mut dice, mut surveys) = (Dice::new(seed), Vec::new());
+    for round in 0..MOST_SURVEYS {
+        let width = 1 << (round / 4);
+        let survey = survey(forest, walker, [&Piece::default()], width, &mut dice, &signals);
+        if survey.is_finished || surveys.is_empty() {
+            surveys.push((survey, width));
+        }
+        let has_enough = round + 1 >= LEAST_SURVEYS && signals.clock.since(began) >= SURVEYING_TIME;
+        if has_enough || signals.should_stop() {
+            break;
+        }
+    }
+    surveys
+}
+
+/// A short stretch of the real search.
 fn time_trial(
     forest: &dyn Forest,
     encoder: Option<&NewEncoder<'_>>,
-    prober: &mut Prober<'_>,
+    walker: &mut Walker<'_>,
+    start: &Piece,
     signals: &Signals<'_>,
-) -> Option<(f64, f64)> {
-    let piece = prober.random_start(signals)?;
+) -> Result<Work, SearchError> {
     let sink = encoder.map(|new_encoder| {
         let (mut encode, mut bytes) = (new_encoder(), Vec::new());
         Box::new(move |solution: &[u32]| {
@@ -111,15 +167,13 @@ fn time_trial(
     });
     let budget = Budget { time: TRIAL_TIME, ..Budget::UNLIMITED };
     let mut job = Job::new(signals, budget, sink.or_else(|| counting_sink(forest)));
-    let started = signals.clock.now();
-    prober.walker.as_mut()?.search(&piece, &mut job).ok()?;
-    Some((signals.clock.since(started).as_secs_f64(), finite(job.finish().tree_size()).max(1.0)))
+    walker.search(start, &mut job)?;
+    Ok(job.finish_timed())
 }
 
-/// The mean of at least two values, and its standard error.
-fn mean(values: impl ExactSizeIterator<Item = f64> + Clone) -> (f64, f64) {
-    let count = values.len() as f64;
-    let mean = values.clone().sum::<f64>() / count;
-    let deviation = values.fold(0.0, |norm, value| (value - mean).hypot(norm));
-    (mean, deviation / (count * (count - 1.0)).sqrt())
+/// The seconds that a node takes. A stretch that ended early has little say.
+fn pace(trials: &[Work]) -> Guess {
+    let nodes = |trial: &Work| finite(trial.tree_size()).max(1.0);
+    let pace = |trial: &Work| (trial.seconds / nodes(trial), nodes(trial));
+    Guess::pool(trials.iter().map(pace))
 }

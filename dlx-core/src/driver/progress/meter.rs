@@ -1,222 +1,194 @@
-//! The share of a search that is done: nodes visited, against probes of the pieces that are left.
+//! The time left of a run, and from that the share of it that is done.
 
-use std::time::Duration;
+use std::collections::VecDeque;
 
-use foldhash::HashMap;
+use super::pace::{Effort, Pace};
+use super::pool::Guess;
+use super::scout::Sighting;
+use super::survey::finite;
 
-use super::probe::{Prober, finite};
-use crate::driver::tree::clock::Clock;
-use crate::driver::tree::forest::Forest;
-use crate::driver::tree::job::Signals;
-use crate::driver::tree::piece::Ticket;
-use crate::driver::tree::walker::Walker;
-
-/// Probes take this share of one thread's time.
-const PROBING_SHARE: f64 = 0.015;
-/// And this much more, so that the first reading has something to go by.
-const FIRST_PROBING: Duration = Duration::from_millis(1);
-/// With only this many probes, what is left is taken to be twice the guess.
-const CAUTION: f64 = 3.0;
-/// What the work done is worth, in probes, by the end.
-const HISTORY: f64 = 25.0;
-/// With this many probes, the work done may argue for twice their guess.
-const DOUBT: f64 = 30.0;
-/// What a presumed size is worth, in probes.
-const UNPROBED: f64 = 0.25;
-/// The longest that one reading may probe, so that output never waits long for it.
-const LONGEST_READING: Duration = Duration::from_millis(10);
-/// A probe is given up after this long, doubled each time, since reports and saves wait for it.
-const FIRST_PATIENCE: Duration = Duration::from_millis(100);
+/// So many of the latest surveys are pooled.
+const MOST_SIGHTINGS: usize = 24;
+/// Nothing is known from fewer, or narrower in sum: they may all miss the bulk of the tree, and agree.
+const LEAST_SIGHTINGS: usize = 3;
+const LEAST_WIDTH: usize = 48;
+/// The share goes by the time left plus so many standard errors.
+const CAUTION: f64 = 0.7;
+/// With this many solutions, their rate says when a limit will be reached.
+const ENOUGH_SOLUTIONS: f64 = 20.0;
 /// Only a finished search shows 1.
 const HIGHEST_UNFINISHED: f64 = 0.9999;
 
-/// A guess at a number of nodes, and how many probes it is worth.
+/// Where a run stands. All but `earlier_seconds` is of this run alone.
 #[derive(Clone, Copy, Debug, Default)]
-struct Guess {
-    nodes: f64,
-    probes: f64,
+pub(crate) struct Standing {
+    pub earlier_seconds: f64,
+    pub seconds: f64,
+    /// The part of `seconds` since the search began.
+    pub searching_seconds: f64,
+    pub done: Effort,
+    /// The part of the nodes that a memo answered for.
+    pub remembered_nodes: f64,
+    pub solutions: f64,
+    /// How many more solutions would reach the limit, if there is one.
+    pub wanted: Option<f64>,
 }
 
-impl Guess {
-    fn blend(self, other: Self) -> Self {
-        let probes = self.probes + other.probes;
-        let share = if probes > 0.0 { other.probes / probes } else { 0.0 };
-        Self { nodes: self.nodes + (other.nodes - self.nodes) * share, probes }
-    }
+/// The seconds that are left.
+#[derive(Clone, Copy, Debug)]
+struct Left {
+    /// `None` if it is not known to within a factor of ten.
+    likely: Option<f64>,
+    /// What the share goes by. It errs high, since the share can never be taken back.
+    cautious: f64,
 }
 
-/// The probes of one piece.
-#[derive(Clone, Copy, Debug, Default)]
-struct Probes {
-    /// Their mean, or a presumed size if there are none.
-    guess: Guess,
-    /// The square root of the sum of their squares.
-    norm: f64,
-    /// The piece's share of the tree if all moves were equally large. 0 until it has been probed.
-    even_share: f64,
+#[derive(Debug, Default)]
+pub(crate) struct Meter {
+    sightings: VecDeque<Sighting>,
+    pub pace: Pace,
+    /// The share of the whole search's time that is behind it, whatever the limit.
+    pub of_search: f64,
+    /// The same for the job, which may end at a limit.
+    pub of_job: f64,
+    pub seconds_left: Option<f64>,
 }
 
-impl Probes {
-    fn add(&mut self, nodes: f64) {
-        self.guess = self.guess.blend(Guess { nodes, probes: 1.0 });
-        self.norm = self.norm.hypot(nodes);
-    }
-
-    /// Kish's effective number: if one probe outweighs all others, they are worth just that one.
-    fn worth(self) -> f64 {
-        (self.guess.nodes * self.guess.probes / self.norm.max(1.0)).powi(2) + UNPROBED
-    }
-}
-
-pub(crate) struct Meter<'f> {
-    prober: Prober<'f>,
-    clock: Clock,
-    started: Duration,
-    probing: Duration,
-    patience: Duration,
-    by_ticket: HashMap<u64, Probes>,
-    left: Guess,
-    done: f64,
-    done_at_start: f64,
-    is_whole_tree: bool,
-    pub fraction: f64,
-}
-
-impl<'f> Meter<'f> {
-    pub fn new(
-        forest: &'f dyn Forest,
-        clock: Clock,
-        seed: u64,
-        done: f64,
-        fraction: f64,
-        is_whole_tree: bool,
-    ) -> Self {
-        Self {
-            prober: Prober::new(forest, seed),
-            started: clock.now(),
-            clock,
-            probing: Duration::ZERO,
-            patience: FIRST_PATIENCE,
-            by_ticket: HashMap::default(),
-            left: Guess::default(),
-            done: finite(done),
-            done_at_start: finite(done),
-            is_whole_tree,
-            fraction,
+impl Meter {
+    pub fn add(&mut self, mut sighting: Sighting) {
+        self.pace.add(std::mem::take(&mut sighting.left.timed));
+        if self.sightings.len() == MOST_SIGHTINGS {
+            self.sightings.pop_front();
         }
+        self.sightings.push_back(sighting);
     }
 
-    /// Takes over a worker's walker, which for a large problem is slow to make.
-    pub fn adopt(&mut self, walker: Option<Walker<'f>>) {
-        self.prober.walker = self.prober.walker.take().or(walker);
+    pub fn has_enough_sightings(&self) -> bool {
+        let width: usize = self.sightings.iter().map(|sighting| sighting.width).sum();
+        self.sightings.len() >= LEAST_SIGHTINGS && width >= LEAST_WIDTH
     }
 
-    /// Updates the fraction, given the nodes done and the pieces left.
-    pub fn read(&mut self, done: f64, pending: &[Ticket], signals: &Signals<'_>) {
-        let done = finite(done);
-        // The last guess has the same error as before, which is now a larger share of what is left.
-        let nodes = (self.left.nodes - (done - self.done)).max(0.0);
-        let probes = self.left.probes * (nodes / self.left.nodes.max(1.0)).powi(2);
-        let (fresh, new_share) = self.survey(pending, signals);
-        // Probes that both guesses have used count once. The cap lets new evidence win in the end.
-        let worth =
-            (probes + fresh.probes * new_share).clamp(fresh.probes, 8.0 * fresh.probes + 16.0);
-        self.left = Guess { probes: worth, ..Guess { nodes, probes }.blend(fresh) };
-        self.done = done;
-        if let Some(left) = self.nodes_left() {
-            self.fraction =
-                self.fraction.max((done / (done + left).max(1.0)).min(HIGHEST_UNFINISHED));
-        }
+    pub fn read(&mut self, now: &Standing) {
+        let search =
+            self.search_left(now).unwrap_or(Left { likely: None, cautious: f64::INFINITY });
+        let job = now.wanted.map_or(search, |wanted| within_limit(search, wanted, now));
+        let spent = now.earlier_seconds + now.seconds;
+        // `max` passes over the NaN of no time at all.
+        let share = |left: Left| (spent / (spent + left.cautious)).clamp(0.0, HIGHEST_UNFINISHED);
+        self.of_search = self.of_search.max(share(search));
+        self.of_job = self.of_job.max(share(job));
+        self.seconds_left = job.likely;
     }
 
-    fn nodes_left(&self) -> Option<f64> {
-        let left = self.left.blend(self.extrapolate());
-        // A few probes mostly guess too low, and the fraction can never take that back.
-        (self.left.probes >= 1.0).then(|| left.nodes * (1.0 + (CAUTION / left.probes).powi(2)))
-    }
-
-    /// The work done is a sample too, though no random one: the moves left may be like those made.
-    fn extrapolate(&self) -> Guess {
-        let left: f64 = self.by_ticket.values().map(|probes| probes.even_share).sum();
-        if !self.is_whole_tree || left == 0.0 || left > 0.99 {
-            return Guess::default();
-        }
-        // In a lopsided tree this is wildly wrong, so it may stray only as far as the probes might,
-        // and they seldom guess too high.
-        let (probed, doubt) = (self.left.nodes, DOUBT / self.left.probes.max(1.0));
-        let (least, most) = (0.7 * probed / (1.0 + doubt / 10.0), probed * (1.0 + doubt));
-        let nodes = (self.done * left / (1.0 - left)).clamp(least, most);
-        Guess { nodes, probes: HISTORY * (1.0 - left).sqrt() }
-    }
-
-    pub fn seconds_left(&self) -> Option<f64> {
-        let done = Some(self.done - self.done_at_start).filter(|&done| done > 0.0)?;
-        // Slow probes can grow stale before the next one, and the fraction is then all there is.
-        let by_fraction =
-            || (self.fraction > 0.0).then(|| self.done * (self.fraction.recip() - 1.0));
-        let left = self.nodes_left().or_else(by_fraction)?;
-        Some(finite(self.clock.since(self.started).as_secs_f64() * (left / done)))
-    }
-
-    /// Spends the time that probing has earned, on each piece in proportion to its size. Returns
-    /// the guess for all pieces together, and how much of it is new.
-    fn survey(&mut self, pending: &[Ticket], signals: &Signals<'_>) -> (Guess, f64) {
-        let guess_of =
-            |ticket: &Ticket| self.by_ticket.get(&ticket.id).copied().unwrap_or_default();
-        let mut pieces: Vec<_> = pending.iter().map(|ticket| (ticket, guess_of(ticket))).collect();
-        pieces.sort_by_key(|(ticket, _)| ticket.piece.steps.len());
-        let count_probes = |pieces: &[(&Ticket, Probes)]| {
-            pieces.iter().map(|piece| piece.1.guess.probes).sum::<f64>()
-        };
-        let (old_probes, began) = (count_probes(&pieces), self.clock.now());
-        let earned = (FIRST_PROBING + self.clock.since(self.started).mul_f64(PROBING_SHARE))
-            .saturating_sub(self.probing);
-        // Deeper pieces are smaller, except in a shard, whose pieces were cut to one size.
-        let shrinkage = if self.is_whole_tree { 8.0 } else { 1.0 };
-        let (mut total, mut given_up) = (presume(&mut pieces, shrinkage), Duration::ZERO);
-        while self.clock.since(began) < earned.min(LONGEST_READING) {
-            // The floor gives a piece that looks small, rightly or not, its turn.
-            let floor = total / (4 * pieces.len()) as f64;
-            let need = |guess: &Guess| guess.nodes.max(floor).max(1.0) / (guess.probes + UNPROBED);
-            let neediest = pieces
-                .iter_mut()
-                .rev()
-                .max_by(|a, b| need(&a.1.guess).total_cmp(&need(&b.1.guess)));
-            let Some((ticket, probes)) = neediest else { break };
-            if probes.guess.probes == 0.0 {
-                probes.even_share = self.prober.even_share(&ticket.piece);
-            }
-            let signals = signals.for_at_most(self.patience);
-            let Some(sample) = self.prober.probe(&ticket.piece, &signals) else {
-                // This is not charged, so that the next reading may try again at once.
-                (given_up, self.patience) = (self.patience, 2 * self.patience);
-                break;
-            };
-            probes.add(sample.nodes);
-            total = presume(&mut pieces, shrinkage);
-        }
-        self.probing += self.clock.since(began).saturating_sub(given_up);
-        self.by_ticket = pieces.iter().map(|(ticket, guess)| (ticket.id, *guess)).collect();
-        if pieces.first().is_none_or(|(_, shallowest)| shallowest.guess.probes == 0.0) {
-            return (Guess::default(), 0.0);
-        }
-        let variance_of = |probes: &Probes| (probes.guess.nodes / total).powi(2) / probes.worth();
-        let variance: f64 = pieces.iter().map(|(_, probes)| variance_of(probes)).sum();
-        let probes = count_probes(&pieces);
-        (Guess { nodes: total, probes: variance.recip().min(probes) }, 1.0 - old_probes / probes)
+    fn search_left(&self, now: &Standing) -> Option<Left> {
+        let done =
+            Some(now.done.nodes).filter(|&done| done > 0.0 && self.has_enough_sightings())?;
+        let left = pooled(&self.sightings, done)?;
+        let slowdown = self.pace.slowdown(now.done);
+        let seconds = |nodes: f64| finite(now.searching_seconds * slowdown * (nodes / done));
+        // A memo gets faster as it fills, so its pace so far says nothing of the time left.
+        let is_remembered = 2.0 * now.remembered_nodes > now.done.nodes;
+        Some(if left.is_reliable() {
+            let likely = (!is_remembered).then(|| seconds(left.value));
+            Left { likely, cautious: seconds(left.value + CAUTION * left.error) }
+        } else {
+            Left { likely: None, cautious: seconds(10.0 * (left.value + left.error)) }
+        })
     }
 }
 
-/// Gives each piece that has no probe yet a size, from the piece before it in order of depth, and
-/// returns the sum of all sizes.
-fn presume(pieces: &mut [(&Ticket, Probes)], shrinkage: f64) -> f64 {
-    let (mut total, mut above) = (0.0, (0, 0.0));
-    for (ticket, Probes { guess, .. }) in pieces {
-        let depth = ticket.piece.steps.len();
-        if guess.probes == 0.0 {
-            guess.nodes = if depth == above.0 { above.1 } else { above.1 / shrinkage };
-        }
-        (total, above) = (total + guess.nodes, (depth, guess.nodes));
+/// The nodes left now. A survey's error goes with what was left then, so the older count for less,
+/// and far less once the end is near.
+fn pooled(sightings: &VecDeque<Sighting>, done: f64) -> Option<Guess> {
+    let latest = sightings.back()?.left.nodes.max(1.0);
+    let mut left = Guess { value: latest, error: 0.0 };
+    for _ in 0..3 {
+        let guess = Guess::pool(sightings.iter().map(|sighting| {
+            let since = (done - sighting.done).max(0.0);
+            let nearness = (left.value / (left.value + since)).powi(2).max(1e-12);
+            (sighting.left.nodes - since, sighting.width as f64 * nearness)
+        }));
+        // The run has outlasted the guess, or is about to.
+        left = Guess { value: guess.value.max(guess.error).max(latest / 1e3), ..guess };
     }
-    finite(total).max(1.0)
+    Some(left)
+}
+
+/// The time until the search ends or `wanted` more solutions are found.
+fn within_limit(search: Left, wanted: f64, now: &Standing) -> Left {
+    let at_this_rate = |solutions: f64| now.searching_seconds * wanted / solutions;
+    if now.solutions >= ENOUGH_SOLUTIONS {
+        let limit = at_this_rate(now.solutions);
+        // Where the search's end is not known, it may yet be the nearer one.
+        let is_nearer = search.cautious >= 10.0 * limit;
+        let likely = search.likely.map(|search| search.min(limit)).or(is_nearer.then_some(limit));
+        return Left { likely, cautious: search.cautious.min(limit) };
+    }
+    // The limit may come at any moment, unless it is far off even at a lucky rate.
+    let soonest = at_this_rate(now.solutions + 3.0);
+    Left { likely: search.likely.filter(|&search| search <= 3.0 * soonest), ..search }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::driver::progress::survey::Survey;
+
+    /// Ten seconds into a run of a thousand nodes a second.
+    fn standing() -> Standing {
+        let done = Effort { nodes: 1e4, seconds: 10.0 };
+        Standing { seconds: 10.0, searching_seconds: 10.0, done, ..Standing::default() }
+    }
+
+    /// Reads a meter whose surveys, all just made, saw so many nodes left.
+    fn read(lefts: &[f64], now: Standing) -> Meter {
+        let mut meter = Meter::default();
+        for &nodes in lefts {
+            meter.add(Sighting {
+                done: now.done.nodes,
+                left: Survey { nodes, ..Survey::default() },
+                width: 16,
+            });
+        }
+        meter.read(&now);
+        meter
+    }
+
+    #[test]
+    fn surveys_that_agree_give_the_time_left_and_earlier_runs_count() {
+        let meter = read(&[3e4; 4], standing());
+        assert_eq!((meter.seconds_left, meter.of_job), (Some(30.0), 0.25));
+        assert_eq!(read(&[3e4; 4], Standing { earlier_seconds: 20.0, ..standing() }).of_job, 0.5);
+    }
+
+    #[test]
+    fn too_few_surveys_or_wild_ones_give_no_time_and_a_low_share() {
+        for lefts in [&[][..], &[3e4], &[3e4, 3e4], &[1e2, 1e3, 1e5, 1e2]] {
+            let meter = read(lefts, standing());
+            assert!(meter.seconds_left.is_none() && meter.of_job < 0.05, "{lefts:?}: {meter:?}");
+        }
+        assert_eq!(read(&[0.0; 4], Standing::default()).of_job, 0.0);
+    }
+
+    #[test]
+    fn a_limit_moves_the_share_of_the_job_and_not_that_of_the_search() {
+        let with = |solutions, wanted| Standing { solutions, wanted: Some(wanted), ..standing() };
+        for lefts in [&[][..], &[1e30; 4]] {
+            let meter = read(lefts, with(500.0, 500.0));
+            assert_eq!((meter.seconds_left, meter.of_job), (Some(10.0), 0.5));
+            assert!(meter.of_search < 1e-9);
+            assert_eq!(read(lefts, with(0.0, 1.0)).seconds_left, None);
+        }
+        assert_eq!(read(&[3e4; 4], with(2.0, 1e6)).seconds_left, Some(30.0));
+    }
+
+    #[test]
+    fn a_late_survey_outweighs_early_ones() {
+        let mut meter = Meter::default();
+        for (done, nodes) in [(0.0, 1.2e4), (10.0, 1.3e4), (9.9e3, 200.0), (1e4, 100.0)] {
+            meter.add(Sighting { done, left: Survey { nodes, ..Survey::default() }, width: 16 });
+        }
+        meter.read(&standing());
+        assert!(meter.seconds_left.is_some_and(|left| (0.1..0.11).contains(&left)), "{meter:?}");
+    }
 }

@@ -2,5 +2,8 @@
 
 pub(crate) mod estimate;
 pub(crate) mod meter;
-pub(crate) mod probe;
+pub(crate) mod pace;
+pub(crate) mod pool;
 pub(crate) mod report;
+pub(crate) mod scout;
+pub(crate) mod survey;

@@ -7,7 +7,8 @@ use crate::count::Count;
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Progress {
-    /// The estimated share of the work that is done. It never falls, and is 1 only at the end.
+    /// The share of the job's time that is behind it, with earlier runs and any limit taken into
+    /// account. It never falls, is 1 only at the end, and errs low while `eta` is `None`.
     pub fraction: f64,
     /// The solutions so far.
     pub count: Count,
@@ -15,6 +16,18 @@ pub struct Progress {
     pub nodes: Count,
     /// The seconds so far, with those of the runs that this one resumes.
     pub elapsed: f64,
-    /// The estimated seconds left, once there is anything to go by.
+    /// The seconds left, if they are known to within a factor of ten.
     pub eta: Option<f64>,
+}
+
+/// What a run is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Opening the checkpoint and the output, and building the data structures.
+    Preparing,
+    /// Cutting the tree into shards.
+    Splitting,
+    /// Searching, with reports of [`Progress`].
+    Searching,
 }

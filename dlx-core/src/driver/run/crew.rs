@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::queue::{Chunk, Queue};
 use crate::driver::error::SearchError;
+use crate::driver::progress::scout::{Scout, Sighting};
 use crate::driver::tree::forest::Forest;
 use crate::driver::tree::job::{Budget, Job, Signals, Sink, Taken};
 use crate::driver::tree::piece::{Piece, Ticket};
@@ -34,6 +35,9 @@ pub(crate) struct Orders<'a> {
 pub(crate) struct Shared {
     pub queue: Queue,
     pub failure: Option<SearchError>,
+    /// `None` if nobody wants progress, or while a worker is out with it.
+    pub scout: Option<Scout>,
+    pub sightings: Vec<Sighting>,
     idle: usize,
     /// Emptied buffers. Fresh ones would cost a page fault for every few dozen solutions.
     spare_buffers: Vec<Vec<u8>>,
@@ -61,8 +65,14 @@ impl Drop for StopOnDrop<'_, '_> {
 
 impl<'s, 'a> Crew<'s, 'a> {
     pub fn new(orders: Orders<'a>, signals: &'s Signals<'s>, queue: Queue) -> Self {
-        let shared =
-            Mutex::new(Shared { queue, failure: None, idle: 0, spare_buffers: Vec::new() });
+        let shared = Mutex::new(Shared {
+            queue,
+            failure: None,
+            scout: None,
+            sightings: Vec::new(),
+            idle: 0,
+            spare_buffers: Vec::new(),
+        });
         Self { orders, signals, shared, work_ready: Condvar::new(), news: Condvar::new() }
     }
 
@@ -106,7 +116,21 @@ impl<'s, 'a> Crew<'s, 'a> {
         while let Some(ticket) = self.next_ticket() {
             let walker = walker.get_or_insert_with(|| Walker::new(self.orders.forest.cursor()));
             self.do_job(walker, &ticket, self.signals);
+            self.scout_if_due(walker);
         }
+    }
+
+    /// A worker surveys between its jobs, so that the survey sees what the worker has learnt, runs
+    /// at its speed, and takes no core of its own.
+    fn scout_if_due(&self, walker: &mut Walker<'a>) {
+        let (age, mut shared) = (self.signals.clock.since(self.orders.started), self.lock());
+        let Some(mut scout) = shared.scout.take_if(|scout| scout.is_due(age)) else { return };
+        let (pending, done) = (shared.queue.pending(), shared.queue.done);
+        drop(shared);
+        let sighting = scout.look(self.orders.forest, walker, &pending, done, age, self.signals);
+        let mut shared = self.lock();
+        shared.sightings.extend(sighting);
+        shared.scout = Some(scout);
     }
 
     fn next_ticket(&self) -> Option<Ticket> {
@@ -177,7 +201,7 @@ impl<'s, 'a> Crew<'s, 'a> {
         };
         let mut job = Job::new(signals, budget, sink);
         let rest = walker.search(piece, &mut job)?.map_or_else(Vec::new, Piece::fan_out);
-        let work = job.finish();
+        let work = job.finish_timed();
         if bytes.len() < bytes.capacity() / 4 {
             // A few solutions may wait long for earlier ones, and must not hold a large buffer.
             let few = bytes.clone();

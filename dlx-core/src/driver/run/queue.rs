@@ -47,12 +47,20 @@ pub(crate) struct Queue {
     held: usize,
     /// The work of finished jobs, when order does not matter.
     banked: Work,
+    /// The size of the tree that is no longer [`pending`](Self::pending).
+    pub done: f64,
 }
 
 impl Queue {
     pub fn new(pieces: Vec<Piece>, room: Option<usize>) -> Self {
-        let mut queue =
-            Self { slots: VecDeque::new(), next_id: 0, room, held: 0, banked: Work::default() };
+        let mut queue = Self {
+            slots: VecDeque::new(),
+            next_id: 0,
+            room,
+            held: 0,
+            banked: Work::default(),
+            done: 0.0,
+        };
         queue.insert(0, 0, pieces);
         queue
     }
@@ -84,6 +92,7 @@ impl Queue {
             self.insert(at + 1, self.slots[at].nesting + 1, rest);
         } else {
             self.banked.merge(&chunk.work);
+            self.done += chunk.work.tree_size();
             self.slots.remove(at);
             self.insert(at, 0, rest);
         }
@@ -95,6 +104,7 @@ impl Queue {
         while self.has_output() {
             if let Some(Slot { state: State::Held(chunk), .. }) = self.slots.pop_front() {
                 self.held -= chunk.memory();
+                self.done += chunk.work.tree_size();
                 chunks.push(chunk);
             }
             let remainders = self.slots.iter_mut().take_while(|slot| slot.nesting > 0);

@@ -46,6 +46,12 @@ impl Checkpoint {
         Self { style: style.into(), ..self }
     }
 
+    /// The split of the tree that was saved, if there is a checkpoint. Opening it checks the rest.
+    pub(crate) fn saved_split(&self) -> Option<String> {
+        let text = read_if_checkpoint(&self.path).ok()??;
+        text.lines().find_map(|line| line.strip_prefix("split ")).map(str::to_owned)
+    }
+
     /// The files that saving writes: the checkpoint, its draft and its lock. If the checkpoint is a
     /// symbolic link, they are where that leads.
     pub fn files(&self) -> [PathBuf; 3] {

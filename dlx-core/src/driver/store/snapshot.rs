@@ -95,6 +95,7 @@ impl Snapshot {
                 tally: Tally(tally),
                 nodes: fields.value("nodes")?,
                 skipped_nodes: fields.value("skipped")?,
+                seconds: 0.0,
             },
             seconds: fields.value("seconds")?,
             fraction: fields.value("fraction")?,

@@ -25,6 +25,22 @@ pub trait Forest: Send + Sync {
         1
     }
 
+    /// Whether [`Cursor::visit`] always branches as [`Cursor::choice`] does, so that every run
+    /// reports the same words in the same order.
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
+    /// A slot of the tally that is taken from slot 0, before the divisor: the solutions that slot 0
+    /// counts and that are not wanted.
+    fn excess_slot(&self) -> Option<usize> {
+        None
+    }
+
+    /// Becomes the tree that the first release searched for this job, if that was another one. It is
+    /// called for a shard, and for a checkpoint of another split than this forest's.
+    fn use_first_tree(&mut self) {}
+
     /// A faster forest with the same count, used when no solution has to be listed.
     fn counter(&self) -> Option<&dyn Forest> {
         None
@@ -56,6 +72,18 @@ impl<F: Forest + ?Sized> Forest for Box<F> {
 
     fn divisor(&self) -> u32 {
         (**self).divisor()
+    }
+
+    fn is_repeatable(&self) -> bool {
+        (**self).is_repeatable()
+    }
+
+    fn excess_slot(&self) -> Option<usize> {
+        (**self).excess_slot()
+    }
+
+    fn use_first_tree(&mut self) {
+        (**self).use_first_tree();
     }
 
     fn counter(&self) -> Option<&dyn Forest> {
@@ -110,6 +138,13 @@ pub trait Cursor: Send {
 
     /// Undoes the latest [`enter`](Self::enter).
     fn leave(&mut self);
+
+    /// A number that shrinks with the subtree below this node, such as that of the live options. It
+    /// makes estimates far better on an uneven tree. A cursor that has one must settle each leaf
+    /// quickly, and leave every other node to the driver when the job [is a sample](Job::is_sample).
+    fn size(&self) -> Option<usize> {
+        None
+    }
 
     /// Searches below this node, or leaves that to the driver. It ends where it began.
     fn visit(&mut self, job: &mut Job<'_>) -> Visit;

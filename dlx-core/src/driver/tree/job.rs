@@ -70,7 +70,7 @@ pub(crate) struct Budget {
     pub time: Duration,
     pub nodes: u64,
     pub solutions: u128,
-    /// Whether the job samples the tree, and so must walk the same nodes every time.
+    /// Whether the job only looks at one node, for a survey.
     pub is_sample: bool,
 }
 
@@ -96,6 +96,8 @@ pub(crate) struct Work {
     pub nodes: u64,
     /// The nodes of the plain tree that a memo answered for.
     pub skipped_nodes: f64,
+    /// The time that it took, summed over threads. Checkpoints do not hold it.
+    pub seconds: f64,
 }
 
 impl Work {
@@ -103,6 +105,7 @@ impl Work {
         self.tally.merge(&other.tally);
         self.nodes = self.nodes.saturating_add(other.nodes);
         self.skipped_nodes += other.skipped_nodes;
+        self.seconds += other.seconds;
     }
 
     /// The size of the tree that this work stands for.
@@ -146,7 +149,8 @@ impl<'a> Job<'a> {
             sink,
             signals,
             budget,
-            started: signals.clock.now(),
+            // Samples are many and brief, and never look at the time.
+            started: if budget.is_sample { Duration::ZERO } else { signals.clock.now() },
             shortest: Self::SHORTEST,
             effort_until_poll: Self::POLL_EFFORT,
             paused: false,
@@ -183,7 +187,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Records nodes visited. Progress takes them as its measure of time.
+    /// Records nodes visited. Progress takes them to be about equally slow.
     #[inline]
     pub fn add_nodes(&mut self, nodes: u64) {
         self.work.nodes += nodes;
@@ -231,8 +235,13 @@ impl<'a> Job<'a> {
         }
     }
 
-    pub(crate) fn is_sample(&self) -> bool {
+    /// Whether only this one node is wanted, for an estimate.
+    pub fn is_sample(&self) -> bool {
         self.budget.is_sample
+    }
+
+    pub(crate) fn signals(&self) -> &'a Signals<'a> {
+        self.signals
     }
 
     pub(crate) fn nodes(&self) -> u64 {
@@ -250,12 +259,17 @@ impl<'a> Job<'a> {
         self.work
     }
 
+    /// The same, with the time since the clock was last started.
+    pub(crate) fn finish_timed(mut self) -> Work {
+        self.work.seconds = self.signals.clock.since(self.started).as_secs_f64();
+        self.finish()
+    }
+
     #[cold]
     fn poll(&mut self) {
         self.effort_until_poll = Self::POLL_EFFORT;
         let elapsed = self.signals.clock.since(self.started);
-        let can_share = !self.budget.is_sample && elapsed >= self.shortest;
-        let should_share = can_share && self.signals.hungry.load(Relaxed);
+        let should_share = elapsed >= self.shortest && self.signals.hungry.load(Relaxed);
         self.paused |= elapsed >= self.budget.time || should_share || self.signals.should_stop();
     }
 }

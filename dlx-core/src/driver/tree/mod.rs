@@ -2,6 +2,7 @@
 
 pub(crate) mod clock;
 pub(crate) mod dice;
+pub(crate) mod draws;
 pub(crate) mod forest;
 pub(crate) mod job;
 pub(crate) mod piece;

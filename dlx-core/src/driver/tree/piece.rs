@@ -49,6 +49,16 @@ impl Piece {
         self
     }
 
+    /// Whether its first leaf comes before that of another piece of the same tree.
+    pub fn begins_before(&self, other: &Self) -> bool {
+        self.steps.iter().map(|step| step.from).lt(other.steps.iter().map(|step| step.from))
+    }
+
+    /// The piece that begins where this one does, and runs to the end of the tree.
+    pub fn and_all_after(&self) -> Self {
+        Self { steps: self.steps.iter().map(|step| Step::onward(step.choice, step.from)).collect() }
+    }
+
     /// The levels above the last that still have later moves, from the top.
     pub fn forks(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.steps.len().saturating_sub(1)).filter(|&level| self.steps[level].has_later_moves())

@@ -148,6 +148,15 @@ impl<W: Walk> Stack<W> {
 
     /// The stack as a piece.
     pub fn path(&self) -> Piece {
+        self.path_to(self.depth())
+    }
+
+    /// The same without the deepest choice.
+    pub fn path_above(&self) -> Piece {
+        self.path_to(self.depth().saturating_sub(1))
+    }
+
+    fn path_to(&self, depth: usize) -> Piece {
         let step = |level: &Level<W::Value>| {
             let from = self.moves[level.next - usize::from(level.is_below)];
             let is_end_known = level.end < level.listed || !level.has_unlisted();
@@ -155,7 +164,7 @@ impl<W: Walk> Stack<W> {
                 if is_end_known { self.moves[level.end - 1].max(from) + 1 } else { level.until };
             Step { choice: level.choice, from, until }
         };
-        Piece { steps: self.levels.iter().map(step).collect() }
+        Piece { steps: self.levels[..depth].iter().map(step).collect() }
     }
 
     pub fn depth(&self) -> usize {
@@ -167,10 +176,9 @@ impl<W: Walk> Stack<W> {
         self.moves.len()
     }
 
-    /// The share of the tree in the open moves, if all moves of a choice were equally large.
-    pub fn even_share(&mut self) -> f64 {
-        let widths: f64 = self.levels.iter().map(|level| level.width.max(1) as f64).product();
-        self.list_open_moves().len().max(1) as f64 / widths
+    /// The number of the deepest choice's moves.
+    pub fn width(&self) -> usize {
+        self.levels.last().map_or(0, |level| level.width)
     }
 
     /// The moves of the deepest choice that have yet to be made, or at least the first of them.
@@ -218,22 +226,6 @@ impl<W: Walk> Stack<W> {
         );
         self.walk.advance(step);
         Some(step)
-    }
-
-    /// The place of the move in force among all those of its choice.
-    pub fn move_made(&self) -> usize {
-        self.levels.last().map_or(0, |level| level.next - 1 - level.first)
-    }
-
-    /// Goes back to an earlier move of the deepest choice, by its place.
-    pub fn make_again(&mut self, place: usize) {
-        if let Some(&Level { choice, .. }) = self.levels.last()
-            && place != self.move_made()
-        {
-            self.close();
-            self.open(choice);
-            self.go_down(place);
-        }
     }
 
     pub fn close_to(&mut self, depth: usize) {

@@ -29,7 +29,13 @@ impl Tally {
         }
     }
 
-    pub(crate) fn divided_by(&self, divisor: NonZeroU32) -> Self {
-        Self(self.0.iter().map(|count| count.divided_by(divisor)).collect())
+    /// The result that these sums stand for. Until a search is complete its excess may be the larger.
+    pub(crate) fn settled(&self, excess_slot: Option<usize>, divisor: NonZeroU32) -> Self {
+        let mut tally = self.clone();
+        if let Some(slot) = excess_slot {
+            let (count, excess) = (tally.slot_mut(0), self.get(slot));
+            count.0 -= excess.min(count.clone()).0;
+        }
+        Self(tally.0.iter().map(|count| count.divided_by(divisor)).collect())
     }
 }

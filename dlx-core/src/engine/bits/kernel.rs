@@ -82,8 +82,7 @@ impl<C: Measure> Kernel<'_, '_, C> {
     /// Searches below a node that is neither solved nor dead, in the way that should be fastest.
     #[inline(always)]
     fn descend(&mut self, node: Node<'_>, branch: Branch, scratch: Scratch<'_>) -> ControlFlow<()> {
-        // A sample is a few nodes, which would only mislead the forecast.
-        if branch.ways == 1 || self.job.is_sample() {
+        if branch.ways == 1 {
             return self.try_each(node, branch, scratch);
         }
         self.mover.tables.trim(self.tuning.most_cached);

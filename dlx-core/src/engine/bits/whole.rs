@@ -149,6 +149,13 @@ impl<C: Measure> Position for Whole<C> {
         &self.engine.mover.choices.chosen
     }
 
+    fn live_count(&self) -> usize {
+        self.engine.mover.cpu.run(
+            #[inline(always)]
+            || set::len(&self.state()[..self.table().option_quads]),
+        )
+    }
+
     fn mark_open_items(&self, bits: &mut [u32]) {
         let open = set::members(&self.state()[self.table().option_quads..]);
         open.map(|number| self.table().items[number])

@@ -183,9 +183,8 @@ impl Links {
         self.lists.active_items()
     }
 
-    /// The numbers of live options and of open items.
-    pub fn size(&self) -> (usize, usize) {
-        (self.lists.live_count, self.lists.active_count)
+    pub fn open_count(&self) -> usize {
+        self.lists.active_count
     }
 
     /// Overwrites `subproblem` with what is left at this node.
@@ -283,6 +282,10 @@ impl Position for Links {
 
     fn chosen(&self) -> &[u32] {
         &self.choices.chosen
+    }
+
+    fn live_count(&self) -> usize {
+        self.lists.live_count
     }
 
     fn mark_open_items(&self, bits: &mut [u32]) {

@@ -69,7 +69,7 @@ impl<'f> MemoSearch<'f> {
 
     pub fn is_worth_trying(&self, job: &Job<'_>) -> bool {
         let has_credit = self.is_on_trial || self.credit >= self.stake;
-        has_credit && !job.lists_solutions() && !job.is_sample()
+        has_credit && !job.lists_solutions()
     }
 
     /// Counts the solutions below the position.

@@ -61,7 +61,19 @@ proptest! {
     }
 
     #[test]
-    fn a_limit_keeps_the_first_solutions(puzzle in small(), setup in setup(), limit in 0..6_usize) {
+    fn random_solutions_are_different_and_all_if_there_are_few(puzzle in small(), setup in setup(), rule in any_rule(), wanted in 0..12_usize, seed in 0..9_u64) {
+        let all = puzzle.brute_force();
+        let draw = |threads| list(setup.search(&puzzle, rule).threads(threads).random(wanted as u64).seed(seed));
+        let (covers, summary) = draw(1);
+        assert_eq!(covers, draw(3).0);
+        let mut distinct = sorted(covers);
+        distinct.dedup();
+        assert!(distinct.len() == wanted.min(all.len()) && distinct.iter().all(|cover| all.contains(cover)));
+        assert_eq!(summary.count, distinct.len() as u128);
+        assert_eq!(summary.status, if wanted <= all.len() { Status::Limit } else { Status::Complete });
+    }
+
+    #[test] fn a_limit_keeps_the_first_solutions(puzzle in small(), setup in setup(), limit in 0..6_usize) {
         let (all, _) = list(Setup::plain().search(&puzzle, Rule::Fewest));
         let search = || setup.search(&puzzle, Rule::Fewest).limit(limit as u64);
         let (covers, listed) = list(search());
@@ -82,7 +94,13 @@ proptest! {
     }
 
     #[test]
-    fn weights_keep_the_set_of_solutions(puzzle in wide(), setup in setup()) {
+    fn random_draws_end_with_every_solution(puzzle in wide(), rule in any_rule()) {
+        let (all, _) = list(Setup::plain().search(&puzzle, Rule::Fewest).limit(2000));
+        prop_assume!(all.len() < 2000 && rule != Rule::First);
+        assert_eq!(sorted(list(Setup::plain().search(&puzzle, rule).random(2000)).0), sorted(all));
+    }
+
+    #[test] fn weights_keep_the_set_of_solutions(puzzle in wide(), setup in setup()) {
         let (expected, _) = list(Setup::plain().search(&puzzle, Rule::Fewest));
         let (covers, _) = list(Setup { job_nodes: 200, ..setup }.search(&puzzle, Rule::Weighted));
         assert!(!covers.is_empty());

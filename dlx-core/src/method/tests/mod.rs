@@ -6,6 +6,7 @@ mod iterator;
 mod limits;
 mod long_runs;
 mod puzzles;
+mod surveys;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -188,6 +188,7 @@ impl Setup {
         let rule = match rule {
             Rule::Fewest => Branching::Fewest,
             Rule::First => Branching::First,
+            Rule::InOrder => Branching::InOrder,
             Rule::Odd => Branching::prefer(&problem, |item| item % 2 == 1),
             Rule::Weighted => Branching::Weighted,
         };
@@ -204,13 +205,14 @@ impl Setup {
 pub enum Rule {
     Fewest,
     First,
+    InOrder,
     Odd,
     Weighted,
 }
 
 /// The rules that promise one order.
 pub fn ordered_rule() -> impl Strategy<Value = Rule> {
-    select(&[Rule::Fewest, Rule::Fewest, Rule::First, Rule::Odd])
+    select(&[Rule::Fewest, Rule::Fewest, Rule::First, Rule::InOrder, Rule::Odd])
 }
 
 pub fn any_rule() -> impl Strategy<Value = Rule> {

@@ -1,0 +1,11 @@
+//! Progress on stderr: a bar, plain lines or JSON.
+
+mod display;
+mod numbers;
+mod phase;
+mod screen;
+
+pub use display::Display;
+pub use numbers::{roughly, rounded, span};
+pub use phase::PhaseLine;
+pub use screen::ProgressStyle;

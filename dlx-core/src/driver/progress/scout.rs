@@ -1,0 +1,77 @@
+//! When a run surveys the work that is left, and how widely.
+
+use std::time::Duration;
+
+use super::survey::{Survey, survey};
+use crate::driver::tree::dice::Dice;
+use crate::driver::tree::forest::Forest;
+use crate::driver::tree::job::Signals;
+use crate::driver::tree::piece::Ticket;
+use crate::driver::tree::walker::Walker;
+
+/// The share of one thread's time that goes to surveys. The time before the first is what it earns.
+const SHARE: f64 = 0.018;
+/// A survey is due when the run, or what is left of it, has changed by about this share.
+const SPACING: f64 = 0.2;
+const SHORTEST: Duration = Duration::from_micros(300);
+/// It takes the place of a job, so it should be no longer than one.
+const LONGEST: Duration = Duration::from_millis(200);
+/// This bounds its memory.
+const WIDEST: usize = 4096;
+
+/// A survey of all that was left of a run at one moment.
+#[derive(Clone, Debug)]
+pub(crate) struct Sighting {
+    /// The run's nodes until then.
+    pub done: f64,
+    pub left: Survey,
+    pub width: usize,
+}
+
+pub(crate) struct Scout {
+    dice: Dice,
+    width: usize,
+    /// The run's age at which the next survey is due.
+    due: Duration,
+    spent: Duration,
+    /// How long the next is expected to take.
+    planned: Duration,
+}
+
+impl Scout {
+    pub fn new(seed: u64) -> Self {
+        let due = SHORTEST.div_f64(SHARE);
+        Self { dice: Dice::new(seed), width: 1, due, spent: Duration::ZERO, planned: SHORTEST }
+    }
+
+    pub fn is_due(&self, age: Duration) -> bool {
+        age >= self.due
+    }
+
+    /// Surveys the pieces that are left, and plans the next survey. `None` if it took too long.
+    pub fn look(
+        &mut self,
+        forest: &dyn Forest,
+        walker: &mut Walker<'_>,
+        pending: &[Ticket],
+        done: f64,
+        age: Duration,
+        signals: &Signals<'_>,
+    ) -> Option<Sighting> {
+        let (began, width) = (signals.clock.now(), self.width);
+        let patience = signals.for_at_most(8 * self.planned + Duration::from_millis(5));
+        let pieces = pending.iter().map(|ticket| &*ticket.piece);
+        let left = survey(forest, walker, pieces, width, &mut self.dice, &patience);
+        let taken = signals.clock.since(began).max(Duration::from_micros(1));
+
+        let nearness =
+            if left.is_finished { (left.nodes / done.max(1.0)).clamp(0.1, 1.0) } else { 1.0 };
+        let wanted = age.mul_f64(SHARE * SPACING * nearness).clamp(SHORTEST, LONGEST);
+        let growth = wanted.div_duration_f64(taken).min(3.0);
+        self.width = ((width as f64 * growth).round() as usize).clamp(1, WIDEST);
+        self.planned = taken.mul_f64(self.width as f64 / width as f64).max(wanted);
+        self.spent += taken;
+        self.due = (self.spent + self.planned / 2).div_f64(SHARE);
+        left.is_finished.then_some(Sighting { done, left, width })
+    }
+}
