@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use dlx_core::driver::Forest;
-use dlx_core::{Backend, Checkpoint, Engine, Search, Status};
+use dlx_core::{Backend, Checkpoint, Engine, Phase, Search, Shard, Status, Watcher};
 use nqueens_cover::{ConflictTables, Equivalence, Queens, Symmetry};
 
 /// A clock that gains `tick` each time that it is read.
@@ -42,6 +42,32 @@ fn every_kind_of_count_resumes_from_the_middle() {
         assert_eq!(count_in_stages(|| queens.search().unwrap()), count, "{queens:?}");
     }
     assert_eq!(count_in_stages(|| ConflictTables::search(13, Backend::Auto).unwrap()), 73_712);
+}
+
+/// Stops a run as soon as it has been prepared, and notes its phases.
+struct Phases<'a>(&'a mut Vec<Phase>);
+
+impl Watcher for Phases<'_> {
+    fn phase(&mut self, phase: Phase) {
+        self.0.push(phase);
+    }
+
+    fn should_stop(&mut self) -> bool {
+        self.0.contains(&Phase::Searching)
+    }
+}
+
+#[test]
+fn a_wide_board_is_cut_into_the_shards_of_the_first_release() {
+    let (folder, mut phases) = (tempfile::tempdir().unwrap(), Vec::new());
+    let saved = folder.path().join("saved");
+    let search = Queens::new(51).search().unwrap().shard(Shard::new(1, 2).unwrap());
+    let summary =
+        search.checkpoint(Checkpoint::new(&saved)).watched_by(Phases(&mut phases)).count();
+    assert_eq!(summary.unwrap().status, Status::Interrupted);
+    assert_eq!(phases, [Phase::Preparing, Phase::Splitting, Phase::Searching]);
+    let plan = format!("\nplan {}\n", 0x223d_031e_ad3b_95d7_u64);
+    assert!(std::fs::read_to_string(saved).unwrap().contains(&plan));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Files that earlier releases wrote. Every release must resume or merge them as they are, so a
 //! failure here is never fixed by making a fixture again.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::support::{Folder, dlx};
 
 fn fixtures() -> Folder {
@@ -71,6 +73,41 @@ fn a_stream_resumes() {
     assert_half_done(&folder, "stream.ckpt");
     folder.dlx("queens 25 --symmetry 90 --checkpoint stream.ckpt --output stream.jsonl").exits(0);
     assert!(folder.read("stream.jsonl") == dlx("queens 25 --symmetry 90").text());
+}
+
+/// A board this wide is now listed from a guide, but not for work that was stored without one.
+#[test]
+fn a_wide_board_keeps_its_first_order_for_stored_work() {
+    let folder = Folder::new().with_fixtures("format-1/late");
+    folder.dlx("queens 51 --limit 2000 --output out --checkpoint wide-stream.ckpt").exits(0);
+    assert_eq!(xxh3_64(folder.read("out").as_bytes()), 0x3cc5_ae8b_4cce_227b);
+    assert!(dlx("queens 51 --limit 2000").text() != folder.read("out"));
+}
+
+#[test]
+fn guided_listings_keep_their_order() {
+    for (job, digest) in [
+        ("56", 0x714a_10d7_ae76_1447),
+        ("30 --unique", 0xb572_b6ab_55fb_5a11),
+        ("60 --symmetry 180-only", 0xfd26_095c_488c_d64e),
+    ] {
+        assert_eq!(
+            xxh3_64(dlx(&format!("queens {job} --limit 50")).text().as_bytes()),
+            digest,
+            "{job}"
+        );
+    }
+}
+
+#[test]
+fn a_difference_resumes_and_merges() {
+    let folder = Folder::new().with_fixtures("format-2");
+    assert_half_done(&folder, "difference.ckpt");
+    let resumed = folder.dlx("queens 15 --symmetry none --count --checkpoint difference.ckpt");
+    assert_eq!(resumed.count(), 2_279_184 - 1240);
+    let old: String = folder.read("shards.jsonl").split_inclusive('\n').take(2).collect();
+    let new = dlx("queens 14 --symmetry none --unique --count --shard 2/3").text();
+    assert_eq!(folder.pipe(&(old + &new), "merge").count(), 45_647);
 }
 
 #[test]
