@@ -1,5 +1,8 @@
 //! A solution.
 
+/// A cover with no more options than this is put in order without a sort.
+const FEW: usize = 16;
+
 /// A solution: a set of options.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cover {
@@ -14,9 +17,26 @@ impl Cover {
 
     pub(crate) fn fill(&mut self, required: &[usize], chosen: &[u32]) {
         self.options.clear();
-        self.options.reserve_exact(required.len() + chosen.len());
+        if required.is_empty() && chosen.len() <= FEW {
+            return self.fill_few(chosen);
+        }
         self.options.extend_from_slice(required);
         self.options.extend(chosen.iter().map(|&option| option as usize));
         self.options.sort_unstable();
+    }
+
+    /// Puts each option after as many as are less than it. Unlike a sort, this has no branch to
+    /// mispredict, and the compiler turns it into vector code.
+    fn fill_few(&mut self, chosen: &[u32]) {
+        // Signed, because every CPU can compare those in vectors. An option's number fits.
+        let (mut options, mut places) = ([0; FEW], [0_i32; FEW]);
+        options.iter_mut().zip(chosen).for_each(|(signed, &option)| *signed = option as i32);
+        for &option in chosen {
+            places = std::array::from_fn(|k| places[k] + i32::from(options[k] > option as i32));
+        }
+        self.options.resize(chosen.len(), 0);
+        for (&option, place) in chosen.iter().zip(places) {
+            self.options[place as usize] = option as usize;
+        }
     }
 }

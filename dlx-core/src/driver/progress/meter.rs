@@ -1,19 +1,17 @@
 //! The time left of a run, and from that the share of it that is done.
 
-use std::collections::VecDeque;
-
 use super::pace::{Effort, Pace};
 use super::pool::Guess;
 use super::scout::Sighting;
 use super::survey::finite;
 
-/// So many of the latest surveys are pooled.
+/// Beyond so many surveys, the two that are closest together become one.
 const MOST_SIGHTINGS: usize = 24;
 /// Nothing is known from fewer, or narrower in sum: they may all miss the bulk of the tree, and agree.
 const LEAST_SIGHTINGS: usize = 3;
 const LEAST_WIDTH: usize = 48;
 /// The share goes by the time left plus so many standard errors.
-const CAUTION: f64 = 0.7;
+const CAUTION: f64 = 0.5;
 /// With this many solutions, their rate says when a limit will be reached.
 const ENOUGH_SOLUTIONS: f64 = 20.0;
 /// Only a finished search shows 1.
@@ -45,7 +43,7 @@ struct Left {
 
 #[derive(Debug, Default)]
 pub(crate) struct Meter {
-    sightings: VecDeque<Sighting>,
+    sightings: Vec<Sighting>,
     pub pace: Pace,
     /// The share of the whole search's time that is behind it, whatever the limit.
     pub of_search: f64,
@@ -57,10 +55,17 @@ pub(crate) struct Meter {
 impl Meter {
     pub fn add(&mut self, mut sighting: Sighting) {
         self.pace.add(std::mem::take(&mut sighting.left.timed));
-        if self.sightings.len() == MOST_SIGHTINGS {
-            self.sightings.pop_front();
+        self.sightings.push(sighting);
+        if self.sightings.len() > MOST_SIGHTINGS {
+            let apart = |&later: &usize| {
+                let (earlier, later) = (&self.sightings[later - 1], &self.sightings[later]);
+                (later.done - earlier.done) / earlier.left.nodes.max(later.left.nodes).max(1.0)
+            };
+            let later =
+                (1..MOST_SIGHTINGS).min_by(|a, b| apart(a).total_cmp(&apart(b))).unwrap_or(1);
+            let absorbed = self.sightings.remove(later);
+            self.sightings[later - 1].absorb(&absorbed);
         }
-        self.sightings.push_back(sighting);
     }
 
     pub fn has_enough_sightings(&self) -> bool {
@@ -99,8 +104,8 @@ impl Meter {
 
 /// The nodes left now. A survey's error goes with what was left then, so the older count for less,
 /// and far less once the end is near.
-fn pooled(sightings: &VecDeque<Sighting>, done: f64) -> Option<Guess> {
-    let latest = sightings.back()?.left.nodes.max(1.0);
+fn pooled(sightings: &[Sighting], done: f64) -> Option<Guess> {
+    let latest = sightings.last()?.left.nodes.max(1.0);
     let mut left = Guess { value: latest, error: 0.0 };
     for _ in 0..3 {
         let guess = Guess::pool(sightings.iter().map(|sighting| {
@@ -180,6 +185,16 @@ mod tests {
             assert_eq!(read(lefts, with(0.0, 1.0)).seconds_left, None);
         }
         assert_eq!(read(&[3e4; 4], with(2.0, 1e6)).seconds_left, Some(30.0));
+    }
+
+    #[test]
+    fn no_survey_of_a_long_run_is_forgotten() {
+        let lefts = [[2e4; 500], [4e4; 500]].concat();
+        let meter = read(&lefts, standing());
+        assert!(
+            meter.sightings.len() == MOST_SIGHTINGS
+                && (meter.seconds_left.unwrap() - 30.0).abs() < 1e-6
+        );
     }
 
     #[test]

@@ -9,8 +9,8 @@ use crate::driver::tree::job::Signals;
 use crate::driver::tree::piece::Ticket;
 use crate::driver::tree::walker::Walker;
 
-/// The share of one thread's time that goes to surveys. The time before the first is what it earns.
-const SHARE: f64 = 0.018;
+/// The share of the threads' time that goes to surveys, up to half of one thread.
+const SHARE: f64 = 0.02;
 /// A survey is due when the run, or what is left of it, has changed by about this share.
 const SPACING: f64 = 0.2;
 const SHORTEST: Duration = Duration::from_micros(300);
@@ -28,8 +28,20 @@ pub(crate) struct Sighting {
     pub width: usize,
 }
 
+impl Sighting {
+    /// Makes this the mean of itself and another.
+    pub fn absorb(&mut self, other: &Self) {
+        self.width += other.width;
+        let share = other.width as f64 / self.width as f64;
+        self.done += share * (other.done - self.done);
+        self.left.nodes += share * (other.left.nodes - self.left.nodes);
+    }
+}
+
 pub(crate) struct Scout {
     dice: Dice,
+    /// Of the run's age.
+    share: f64,
     width: usize,
     /// The run's age at which the next survey is due.
     due: Duration,
@@ -39,9 +51,17 @@ pub(crate) struct Scout {
 }
 
 impl Scout {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, threads: usize) -> Self {
+        let share = (SHARE * threads as f64).min(0.5);
         let due = SHORTEST.div_f64(SHARE);
-        Self { dice: Dice::new(seed), width: 1, due, spent: Duration::ZERO, planned: SHORTEST }
+        Self {
+            dice: Dice::new(seed),
+            share,
+            width: 1,
+            due,
+            spent: Duration::ZERO,
+            planned: SHORTEST,
+        }
     }
 
     pub fn is_due(&self, age: Duration) -> bool {
@@ -66,12 +86,12 @@ impl Scout {
 
         let nearness =
             if left.is_finished { (left.nodes / done.max(1.0)).clamp(0.1, 1.0) } else { 1.0 };
-        let wanted = age.mul_f64(SHARE * SPACING * nearness).clamp(SHORTEST, LONGEST);
+        let wanted = age.mul_f64(self.share * SPACING * nearness).clamp(SHORTEST, LONGEST);
         let growth = wanted.div_duration_f64(taken).min(3.0);
         self.width = ((width as f64 * growth).round() as usize).clamp(1, WIDEST);
         self.planned = taken.mul_f64(self.width as f64 / width as f64).max(wanted);
         self.spent += taken;
-        self.due = (self.spent + self.planned / 2).div_f64(SHARE);
+        self.due = (self.spent + self.planned / 2).div_f64(self.share);
         left.is_finished.then_some(Sighting { done, left, width })
     }
 }

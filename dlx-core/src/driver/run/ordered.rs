@@ -155,7 +155,10 @@ impl<'r> Run<'r, '_> {
         crew: &Crew<'_, 'r>,
         mut walker: Option<Walker<'r>>,
     ) -> Result<Option<Walker<'r>>, SearchError> {
-        crew.lock().scout = self.watcher.wants_progress().then(|| Scout::new(self.settings.seed));
+        crew.lock().scout = self
+            .watcher
+            .wants_progress()
+            .then(|| Scout::new(self.settings.seed, self.settings.thread_count()));
         let first = walker
             .as_mut()
             .filter(|_| !self.is_over())
