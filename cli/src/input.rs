@@ -54,11 +54,12 @@ impl ProblemFlags {
         };
         let reader = Reader::new().format(format).secondary(&self.secondary);
         let loaded = if is_stdin(path) {
-            reader.name("stdin").read(io::stdin().lock())?
+            reader.name("stdin").read(io::stdin().lock())
         } else {
-            reader.read_path(path)?
+            reader.read_path(path)
         };
         drop(phase);
+        let loaded = loaded?;
         loaded.notes.iter().for_each(note);
         Ok(loaded.problem)
     }

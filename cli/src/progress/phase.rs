@@ -34,11 +34,21 @@ impl PhaseLine {
         }
         let (sender, receiver) = mpsc::channel();
         let show = move || {
-            let (began, mut spinner) = (Instant::now(), None);
-            while receiver.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                if style == ProgressStyle::Plain && began.elapsed() >= PLAIN_QUIET {
-                    say(&name);
+            let (began, mut spinner, mut has_said) = (Instant::now(), None, false);
+            loop {
+                let is_over = receiver.recv_timeout(TICK) != Err(RecvTimeoutError::Timeout);
+                // This comes first, since Ctrl-C may be what ended the phase, by closing its input.
+                if let Some(signal) = signals::received().filter(|_| ends_on_signal) {
+                    // Dropping a bar clears it.
+                    drop(spinner);
+                    std::process::exit(Exit::Signalled(signal).code().into());
+                }
+                if is_over {
                     return;
+                }
+                if style == ProgressStyle::Plain && !has_said && began.elapsed() >= PLAIN_QUIET {
+                    say(&name);
+                    has_said = true;
                 }
                 if style == ProgressStyle::Bar && began.elapsed() >= QUIET {
                     // From here on a signal must leave time to clear the line.
@@ -46,11 +56,6 @@ impl PhaseLine {
                     let new =
                         || screen::new_bar(None, "{spinner} {wide_msg}").with_message(name.clone());
                     spinner.get_or_insert_with(new).tick();
-                }
-                if let Some(signal) = signals::received().filter(|_| ends_on_signal) {
-                    // Dropping a bar clears it.
-                    drop(spinner);
-                    std::process::exit(Exit::Signalled(signal).code().into());
                 }
             }
         };
