@@ -10,7 +10,7 @@ use dlx_core::Problem;
 use dlx_core::format::{Format, Reader, read_lines};
 use serde_json::{Map, Value};
 
-use crate::exit::note;
+use crate::exit::{note, warn};
 use crate::progress::PhaseLine;
 
 /// The longest record. A board of ten million rows takes about 80 MB.
@@ -102,11 +102,16 @@ impl Record {
 pub fn for_each_line(path: &Path, mut take: impl FnMut(&str) -> Result<()>) -> Result<()> {
     let name = path.display();
     let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
+    let mut is_empty = true;
     for (number, line) in (1..).zip(read_lines(file)) {
         let line = line.with_context(|| name.to_string())?;
         if !line.trim().is_empty() {
             take(line.trim()).with_context(|| format!("{name}, line {number}"))?;
+            is_empty = false;
         }
+    }
+    if is_empty {
+        warn(format_args!("{name} is empty"));
     }
     Ok(())
 }

@@ -148,7 +148,7 @@ fn a_file_of_squares_reads_as_people_save_it() {
     for text in [
         "0 3\n2 7",
         "\u{feff}row,column\r\n0,3\r\n,\r\n\"2\",\"7\"\r\n",
-        "Week 1\n\n0;3\n# and\n2,0;7,0\n",
+        "Queens of week 1\n\n0;3\n# and\n2,0;7,0\n",
         "0\t3\t\n2.0e+00\t7.0\t\n",
         "(0, 3)\n[2, 7]\n",
     ] {
@@ -158,6 +158,9 @@ fn a_file_of_squares_reads_as_people_save_it() {
     assert_eq!(read(&wide).text(), expected);
     for (text, cause) in [
         ("O,3\n2,7\n", "f, line 1"),
+        ("NaN,3\n2,7\n", "f, line 1"),
+        ("row,column\nn/a,n/a\n2,7\n", "f, line 2"),
+        ("#DIV/0!,3\n2,7\n", "f, line 1"),
         ("0,3\n2,7,1\n", "f, line 2"),
         ("0,3\n2.5,7\n", "f, line 2"),
         ("0,3\n-2,7\n", "f, line 2"),

@@ -24,9 +24,9 @@ pub fn read(path: &Path) -> Result<Vec<Square>> {
         let cells = cells(line);
         let numbers: Vec<usize> = cells.iter().filter_map(|cell| number(cell)).collect();
         match (&cells[..], &numbers[..]) {
-            _ if line.starts_with('#') || cells.is_empty() => {}
+            _ if line == "#" || line.starts_with("# ") || cells.is_empty() => {}
             ([_, _], &[row, column]) => squares.push(Square::new(row, column)),
-            _ if squares.is_empty() && is_heading(line, &cells) => {
+            _ if squares.is_empty() && is_heading(&cells, &numbers) => {
                 let names =
                     |start| cells.iter().position(|cell| cell.to_lowercase().starts_with(start));
                 let is_reversed =
@@ -37,7 +37,10 @@ pub fn read(path: &Path) -> Result<Vec<Square>> {
                 );
                 has_heading = true;
             }
-            _ => bail!("{EXPECTED}, not {:?}", line.chars().take(80).collect::<String>()),
+            _ => {
+                let line: String = line.chars().take(80).collect();
+                bail!("{EXPECTED}, not {line:?}; a comment begins with \"# \"")
+            }
         }
         Ok(())
     })?;
@@ -63,11 +66,13 @@ fn number(cell: &str) -> Option<usize> {
     Some(value as usize).filter(|&whole| whole as f64 == value && !could_be_grouped)
 }
 
-/// Whether a line is words, as opposed to a square with a slip in it, such as `O,3` or `a1`.
-fn is_heading(line: &str, cells: &[&str]) -> bool {
-    let is_word = |cell: &&str| cell.chars().filter(|c| c.is_alphabetic()).count() >= 2;
-    !line.contains(|c: char| c.is_ascii_digit())
-        || (cells.iter().any(is_word)
-            && !line.starts_with(|c: char| c.is_ascii_digit())
-            && cells.iter().filter(|cell| number(cell).is_some()).count() != 2)
+/// Whether a line is words, as opposed to a square with a slip in it, such as `O,3` or `NaN,3`.
+fn is_heading(cells: &[&str], numbers: &[usize]) -> bool {
+    let is_missing = |cell: &&str| {
+        cell.parse::<f64>().is_ok_and(|value| !value.is_finite())
+            || ["NA", "N/A", "#N/A", "NULL", "NONE"].contains(&&*cell.to_uppercase())
+    };
+    let is_word = |cell: &&str| cell.chars().all(|c| !c.is_numeric());
+    let is_prose = cells.len() > 2 && numbers.len() < 2 && is_word(&cells[0]);
+    !cells.iter().any(is_missing) && (cells.iter().all(is_word) || is_prose)
 }
