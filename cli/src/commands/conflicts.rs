@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use dlx_core::{Count, Summary};
+use dlx_core::{Count, Status, Summary};
 use nqueens_cover::ConflictTables;
 use serde::Serialize;
 
@@ -120,5 +120,8 @@ fn table(record: &Record<'_>) -> String {
         row(&k.to_string(), columns.map(|column| column[k].to_string()));
     }
     row("all", columns.map(|column| column.iter().sum::<Count>().to_string()));
+    if record.summary.status != Status::Complete {
+        text += "incomplete: the count was stopped early\n";
+    }
     text
 }

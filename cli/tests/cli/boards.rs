@@ -180,3 +180,17 @@ fn conflict_tables_come_for_a_range() {
     dlx("conflicts 30..40").refuses("too large");
     dlx("conflicts 4..6 --shard 0/2").refuses("one board");
 }
+
+#[test]
+fn a_table_that_was_stopped_says_so() {
+    let folder = Folder::new();
+    folder.dlx("conflicts 20 --format table --time-limit 0 --output table").exits(124);
+    assert!(folder.read("table").contains("incomplete"));
+    assert!(!dlx("conflicts 6 --format table").text().contains("incomplete"));
+}
+
+#[test]
+fn a_reason_says_which_queens_are_images() {
+    let ran = dlx("queens 8 --symmetry 90 --place 0,1 --place 1,3");
+    ran.exits(0).says("1,7 and 1,3 attack each other; the turn takes a placed queen to 1,7\n");
+}

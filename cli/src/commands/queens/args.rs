@@ -54,7 +54,7 @@ pub struct Args {
 
     /// Let diagonals wrap around the edges
     #[arg(long)]
-    torus: bool,
+    pub torus: bool,
 
     /// One solution for each class, with the class's size
     #[arg(long, value_name = "GROUP", num_args = 0..=1, require_equals = true, default_missing_value = "dihedral")]
@@ -66,7 +66,7 @@ pub struct Args {
 
     /// A queen must stand in row R and column C; repeatable
     #[arg(long, value_name = "R,C", value_parser = squares::parse)]
-    place: Vec<Square>,
+    pub place: Vec<Square>,
 
     /// No queen may stand in row R and column C; repeatable
     #[arg(long, value_name = "R,C", value_parser = squares::parse)]

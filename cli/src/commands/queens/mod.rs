@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use dlx_core::format::write_dlx;
 use nqueens_cover::pictures::{self, MAX_PICTURES, PictureError};
-use nqueens_cover::{Board, MAX_ENCODED, One, Queens, QueensError};
+use nqueens_cover::{Board, MAX_ENCODED, Obstacle, One, Queens, QueensError};
 
 pub use self::args::Args;
 use self::args::Format;
@@ -24,6 +24,8 @@ use crate::signals;
 /// Nobody can list all the solutions of a board this large, so a listing may be after any one.
 const LARGE: usize = 32;
 const TRY_ONE: &str = "the first solution in the search's order may be far off; --one and --random K find some much sooner";
+const TRY_ONE_ON_TORUS: &str =
+    "random solutions of a large torus are rare; --one finds a regular one at once";
 
 pub fn run(mut args: Args) -> Result<Exit> {
     args.read_files()?;
@@ -39,7 +41,10 @@ pub fn run(mut args: Args) -> Result<Exit> {
         let queens = args.queens(n)?;
         runner.n = Some(n);
         let may_want_one = args.results.limit == Some(1) || (n >= LARGE && !args.results.count);
-        runner.hint = (may_want_one && args.results.random.is_none()).then_some(TRY_ONE);
+        runner.hint = match args.results.random {
+            None => may_want_one.then_some(TRY_ONE),
+            Some(_) => args.torus.then_some(TRY_ONE_ON_TORUS),
+        };
         exit = if args.emit_problem {
             emit_problem(&queens, &mut runner)
         } else if args.one {
@@ -86,6 +91,18 @@ fn validate(args: &Args) -> Result<()> {
     Ok(())
 }
 
+/// An obstacle may name a square that the user never wrote, which would look like a misreading.
+fn reason(args: &Args, obstacle: Obstacle) -> String {
+    let queens = match obstacle {
+        Obstacle::Attack(first, second) => vec![first, second],
+        Obstacle::Blocked(square) => vec![square],
+        _ => Vec::new(),
+    };
+    let images = queens.iter().filter(|queen| !args.place.contains(queen));
+    let sources = images.map(|image| format!("; the turn takes a placed queen to {image}"));
+    obstacle.to_string() + &sources.collect::<String>()
+}
+
 fn emit_problem(queens: &Queens, runner: &mut Runner<'_>) -> Result<Exit> {
     let mut text = Vec::new();
     write_dlx(&queens.problem()?, &mut text)?;
@@ -102,7 +119,7 @@ fn search(
     let phase = args.run.announce("encoding the board");
     let search = queens.search()?;
     drop(phase);
-    runner.reason = search.forest().obstacle().map(|obstacle| obstacle.to_string());
+    runner.reason = search.forest().obstacle().map(|obstacle| reason(args, obstacle));
     if args.format == Format::Svg {
         let summary = runner.for_each(search, |board| {
             sheet.push(board.clone());
@@ -136,7 +153,7 @@ fn find_one(
             runner.output.text(text)?;
         }
         One::Impossible(obstacle) => {
-            runner.reason = obstacle.map(|obstacle| obstacle.to_string());
+            runner.reason = obstacle.map(|obstacle| reason(args, obstacle));
             runner.say_no_solution();
         }
         _ => {

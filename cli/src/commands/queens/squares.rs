@@ -46,7 +46,10 @@ pub fn read(path: &Path) -> Result<Vec<Square>> {
     })?;
     if has_heading {
         ensure!(!squares.is_empty(), "{}: {EXPECTED}, and found only text", path.display());
-        note(format_args!("took the text above the squares of {} as a heading", path.display()));
+        note(format_args!(
+            "took the text above the squares of {} as a heading, and each square as row, then column",
+            path.display()
+        ));
     }
     Ok(squares)
 }
