@@ -129,9 +129,9 @@ pub struct EngineFlags {
     #[arg(long, default_value = "auto")]
     engine: EngineName,
 
-    /// The item to branch on
-    #[arg(long, value_name = "RULE", default_value = "fewest")]
-    pub branching: Rule,
+    /// The item to branch on [default: fewest]
+    #[arg(long, value_name = "RULE")]
+    pub branching: Option<Rule>,
 
     /// Whether --count reuses the counts of subproblems that repeat
     #[arg(long, value_name = "WHEN", default_value = "auto")]
@@ -144,7 +144,7 @@ pub struct EngineFlags {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum EngineName {
-    /// The fastest way known, dedicated counters included
+    /// The fastest way known, dedicated counters and proofs included
     Auto,
     /// Dancing links that hand over to bit matrices
     Bits,

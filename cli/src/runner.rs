@@ -65,6 +65,8 @@ pub struct Runner<'f> {
     pub hint: Option<&'static str>,
     /// Why the next search has no solution, if that is plain beforehand.
     pub reason: Option<String>,
+    /// Puts in words the proof that ended a search, if one did.
+    pub recall_proof: Option<Box<dyn Fn() -> Option<String> + 'f>>,
 }
 
 impl<'f> Runner<'f> {
@@ -90,6 +92,7 @@ impl<'f> Runner<'f> {
             nouns: ["solution", "solutions"],
             hint: None,
             reason: None,
+            recall_proof: None,
         })
     }
 
@@ -186,7 +189,7 @@ impl<'f> Runner<'f> {
         self.flags.time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()))
     }
 
-    fn limit<'s, F: Forest>(&self, search: Search<'s, F>) -> Search<'s, F> {
+    pub fn limit<'s, F: Forest>(&self, search: Search<'s, F>) -> Search<'s, F> {
         let mut search =
             search.cancel_on(signals::cancel_flag()).seed(self.flags.seed.unwrap_or_default());
         if let Some(threads) = self.flags.threads {
@@ -230,6 +233,11 @@ impl<'f> Runner<'f> {
         }
         let summary = finish(search, &display, &mut self.output)?;
         display.clear();
+        if let Some(recall) =
+            self.recall_proof.as_ref().filter(|_| summary.method == Summary::BY_PROOF)
+        {
+            self.reason = recall();
+        }
         self.close(&summary, &display);
         Ok(summary)
     }

@@ -43,12 +43,15 @@ mod model;
 pub mod format;
 pub mod verify;
 
+mod analysis;
+
 pub mod driver;
 
 mod engine;
 
 mod method;
 
+pub use analysis::weights::Weights;
 pub use count::{Count, ParseCountError};
 pub use cpu::Backend;
 pub use driver::error::{Refusal, SearchError, Warning};
@@ -64,6 +67,7 @@ pub use engine::rules::{Branching, Preference};
 pub use method::choose::Engine;
 pub use method::cover::Cover;
 pub use method::exact_cover::ExactCover;
+pub use method::explain::Explanation;
 pub use method::iterator::Covers;
 pub use method::memo::Memo;
 pub use method::observed::Event;

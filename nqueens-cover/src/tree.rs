@@ -229,6 +229,10 @@ impl Forest for BoardTree {
         self.source.forest.validate()
     }
 
+    fn method(&self) -> &str {
+        self.source.forest.method()
+    }
+
     fn is_repeatable(&self) -> bool {
         self.source.forest.is_repeatable()
     }

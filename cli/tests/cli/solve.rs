@@ -143,3 +143,46 @@ fn givens_are_named_by_their_items_and_come_from_files() {
     }
     folder.dlx("solve p.dlx --forbid-file givens --output givens").refuses("same file");
 }
+
+#[test]
+fn an_explanation_is_one_record_and_a_sentence() {
+    for (problem, flags, record, words) in [
+        ("a b\na\nb\n", "", r#"{"reason":"solvable","options":[0,1]}"#, "there is a solution"),
+        (
+            "a b c\na b\nb c\na c\n",
+            "",
+            r#"{"reason":"weights","modulus":"2","weights":{"a":"1","b":"1","c":"1"}}"#,
+            "count `a`, `b` and `c` as 1. Then every option adds up to a multiple of 2",
+        ),
+        (
+            "a b c | x\na x\nb x\nb\nc\n",
+            "--require 1",
+            r#"{"reason":"conflict","items":["a"],"required":[1],"minimal":true}"#,
+            "`a` cannot be covered beside the required option 1",
+        ),
+    ] {
+        let ran = Folder::new().pipe(problem, &format!("solve --explain {flags}"));
+        assert_eq!(ran.says(words).text().trim(), record);
+    }
+    Folder::new()
+        .pipe("a\na\n", "solve --explain --time-limit 0")
+        .exits(124)
+        .says("stopped before");
+}
+
+#[test]
+fn a_wrong_area_ends_a_search_with_its_reason() {
+    let cells = Vec::from_iter((0..41).map(|cell| format!("c{cell}")));
+    let pairs = (0..41).flat_map(|a| (0..a).map(move |b| format!("c{a} c{b}\n")));
+    let problem = cells.join(" ") + "\n" + &pairs.collect::<String>();
+    for flags in ["--count", "--limit 1", "--one", "--require 0"] {
+        let ran = Folder::new().pipe(&problem, &format!("solve {flags}"));
+        ran.exits(0).says("no solution: ").says("a multiple of 2");
+    }
+}
+
+#[test]
+fn one_solution_is_one_line() {
+    let ran = Folder::new().pipe("a b\na\nb\na b\n", "solve --one --no-cover").text();
+    assert!(["{\"options\":[0,1]}\n", "{\"options\":[2]}\n"].contains(&&*ran));
+}

@@ -93,7 +93,7 @@ pub fn merge(records: &[Summary]) -> Result<Summary, MergeError> {
     let seconds = finished.values().map(|(summary, _)| summary.seconds).sum();
     let nodes = finished.values().map(|(summary, _)| &summary.nodes).sum();
     let whole = Summary::known(tally.get(0), Status::Complete, seconds);
-    Ok(Summary { nodes, tally, ..whole })
+    Ok(Summary { nodes, tally, method: "shards".to_owned(), ..whole })
 }
 
 fn check_part(

@@ -63,7 +63,7 @@ pub(crate) mod merge;
 pub(crate) mod progress;
 mod run;
 pub(crate) mod search;
-mod settings;
+pub(crate) mod settings;
 pub(crate) mod store;
 pub(crate) mod summary;
 pub(crate) mod tree;

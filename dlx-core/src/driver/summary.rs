@@ -49,6 +49,9 @@ pub struct Summary {
     pub nodes: Count,
     /// The time spent.
     pub seconds: f64,
+    /// A few words on how it was done, such as `search` or `counter`. Empty if no search was made.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "String::is_empty"))]
+    pub method: String,
     /// The shard that was searched, if it was not the whole.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub shard: Option<Shard>,
@@ -59,6 +62,9 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// The [`method`](Self::method) of a search that [`Weights`](crate::Weights) showed to have no solution.
+    pub const BY_PROOF: &str = "proof by weights";
+
     /// Every slot of the forest's tally, after its divisor. It is not serialised, except in the
     /// record of a shard, from which [`merge`](crate::merge) restores it.
     pub fn tally(&self) -> &Tally {
@@ -69,7 +75,17 @@ impl Summary {
     pub fn known(count: Count, status: Status, seconds: f64) -> Self {
         let fraction = if status == Status::Complete { 1.0 } else { 0.0 };
         let (nodes, tally) = (Count::default(), Tally(vec![count.clone()]));
-        Self { count, status, fraction, nodes, seconds, shard: None, part: None, tally }
+        Self {
+            count,
+            status,
+            fraction,
+            nodes,
+            seconds,
+            method: String::new(),
+            shard: None,
+            part: None,
+            tally,
+        }
     }
 }
 

@@ -1,10 +1,12 @@
 //! The thresholds between methods. None of them changes the tree, so tests can make them tiny.
 
-/// The most options in any bit matrix. The vector code asserts that it can count so many.
-pub(crate) const MOST_OPTIONS: usize = 1 << 15;
+/// The most options in any bit matrix.
+pub(crate) const MOST_OPTIONS: usize = 1 << 19;
 /// The most items, and the most items times options, in a bit matrix that beats the links.
 pub(crate) const MOST_ITEMS: usize = 4096;
 const MOST_BITS: usize = 1 << 23;
+/// The most options times levels. Each level has a few sets of options of its own.
+const MOST_STACKED_BITS: usize = 1 << 25;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
@@ -36,6 +38,10 @@ impl Default for Tuning {
 }
 
 impl Tuning {
+    pub fn fits_depth(&self, options: usize, depth: usize) -> bool {
+        depth <= self.deepest && options * depth <= MOST_STACKED_BITS
+    }
+
     pub fn fits(&self, options: usize, items: usize) -> bool {
         options <= self.most_options.min(MOST_OPTIONS)
             && items <= MOST_ITEMS

@@ -1,12 +1,14 @@
 //! The one place that chooses how an exact-cover problem is searched.
 //!
-//! At the root it picks the data structure. At each node that branches, it tries the memo, then the
-//! bit engine, and otherwise has the driver go down one more level.
+//! At the root it picks the data structure. Beside the search it looks for a proof that there is no
+//! solution. At each node that branches, it tries the memo, then the bit engine, and otherwise has the
+//! driver go down one more level.
 
 use std::sync::Arc;
 
 use super::handover::Handover;
 use super::memo::{Cache, Memo, MemoSearch};
+use super::refuter::{Proving, Refuter};
 use crate::cpu::Backend;
 use crate::driver::tree::forest::Cursor;
 use crate::driver::tree::job::{Job, Visit};
@@ -32,8 +34,10 @@ pub enum Engine {
 }
 
 /// What the caller has said about how to search. None of it changes the set of solutions.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Method {
+    /// Whether the caller has named a rule or an engine, and so gets just that.
+    pub is_explicit: bool,
     pub branching: Branching,
     pub engine: Engine,
     pub backend: Backend,
@@ -48,6 +52,7 @@ impl Method {
         matrix: &Arc<Matrix>,
         start: Option<&Start>,
         cache: Option<&'f Cache>,
+        refuter: Option<Arc<Refuter>>,
     ) -> Box<dyn Cursor + 'f> {
         let Some(start) = start else { return Box::new(NoSolution) };
         let structure = match self.engine {
@@ -60,7 +65,8 @@ impl Method {
             }
         };
         let memo = cache.and_then(|cache| MemoSearch::new(self.memo, cache, matrix));
-        Box::new(Chooser { structure, memo, effort: 0 })
+        let refuter = refuter.map(|shared| Proving::new(shared, matrix));
+        Box::new(Chooser { structure, memo, refuter, effort: 0 })
     }
 
     pub fn links(&self, matrix: &Arc<Matrix>, start: &Start) -> Links {
@@ -72,7 +78,9 @@ impl Method {
         let (problem, choices) = (Subproblem::at_start(matrix, start), self.choices(matrix, start));
         let Subproblem { items, options } = &problem;
         let depth = most_levels(matrix, &choices, items.iter().copied(), options.len());
-        if !self.tuning.fits(options.len(), items.len()) || depth > self.tuning.deepest {
+        if !self.tuning.fits(options.len(), items.len())
+            || !self.tuning.fits_depth(options.len(), depth)
+        {
             return None;
         }
         self.bits(matrix).into_position(&problem, depth, choices, start)
@@ -113,6 +121,7 @@ impl Structure {
 struct Chooser<'f> {
     structure: Structure,
     memo: Option<MemoSearch<'f>>,
+    refuter: Option<Proving>,
     /// The position's effort that has been accounted for.
     effort: u64,
 }
@@ -159,6 +168,9 @@ impl Cursor for Chooser<'_> {
     }
 
     fn visit(&mut self, job: &mut Job<'_>) -> Visit {
+        if self.refuter.as_mut().is_some_and(|refuter| refuter.is_refuted(job)) {
+            return Visit::Done;
+        }
         let effort = self.new_effort();
         job.spend(effort as usize / 4);
         if let Some(memo) = self.memo.as_mut().filter(|_| !job.is_sample()) {
@@ -183,6 +195,10 @@ impl Cursor for Chooser<'_> {
         }
         let nodes_before = job.nodes();
         let visit = self.structure.search_bits(job);
+        if let Some(refuter) = self.refuter.as_mut().filter(|_| visit.is_some()) {
+            // The job may end with this visit, and with it the news of any solution.
+            refuter.is_refuted(job);
+        }
         if let Some(memo) = &mut self.memo {
             memo.note_bit_nodes(job.nodes() - nodes_before);
         }

@@ -5,9 +5,11 @@ use std::sync::{Arc, OnceLock};
 use super::choose::{Engine, Method};
 use super::cover::Cover;
 use super::memo::{Cache, Memo};
+use super::refuter::Refuter;
 use crate::cpu::Backend;
 use crate::driver::error::SearchError;
 use crate::driver::search::{OwnedSearch, Search};
+use crate::driver::summary::Summary;
 use crate::driver::tree::forest::{Cursor, Forest, Identity, Listing};
 use crate::driver::watcher::Watcher;
 use crate::engine::links::Links;
@@ -20,23 +22,18 @@ use crate::model::problem::Problem;
 /// the required ones, in no particular order.
 #[derive(Debug)]
 pub struct ExactCover {
-    matrix: Arc<Matrix>,
-    givens: Givens,
+    pub(super) matrix: Arc<Matrix>,
+    pub(super) givens: Givens,
     pub(super) method: Method,
     cache: Cache,
     start: OnceLock<Result<Start, Obstacle>>,
+    refuter: OnceLock<Arc<Refuter>>,
 }
 
 impl<I> Problem<I> {
     /// A search for this problem's solutions, to be set up and run.
     pub fn search<'a>(&self) -> Search<'a, ExactCover> {
-        Search::new(ExactCover {
-            matrix: Arc::clone(&self.matrix),
-            givens: Givens::default(),
-            method: Method::default(),
-            cache: Cache::new(Cache::DEFAULT_BYTES),
-            start: OnceLock::new(),
-        })
+        Search::new(ExactCover::new(Arc::clone(&self.matrix), Givens::default(), Method::default()))
     }
 
     /// The same, as a search that can be sent to another thread.
@@ -68,15 +65,18 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
         self
     }
 
-    /// Sets the rule that picks the item to branch on.
+    /// Sets the rule that picks the item to branch on. With this or an [`engine`](Self::engine), the
+    /// search is just that one, and looks for no [proof](Self::proof) on the side.
     pub fn branching(mut self, rule: Branching) -> Self {
         self.forest.method.branching = rule;
+        self.forest.method.is_explicit = true;
         self
     }
 
     /// Sets the data structure.
     pub fn engine(mut self, engine: Engine) -> Self {
         self.forest.method.engine = engine;
+        self.forest.method.is_explicit = true;
         self
     }
 
@@ -106,9 +106,21 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
 }
 
 impl ExactCover {
+    pub(super) fn new(matrix: Arc<Matrix>, givens: Givens, method: Method) -> Self {
+        let (cache, start, refuter) =
+            (Cache::new(Cache::DEFAULT_BYTES), OnceLock::new(), OnceLock::new());
+        Self { matrix, givens, method, cache, start, refuter }
+    }
+
+    fn refuter(&self) -> Option<Arc<Refuter>> {
+        let start = self.valid_start().filter(|_| !self.method.is_explicit)?;
+        Some(Arc::clone(self.refuter.get_or_init(|| Arc::new(Refuter::new(start.clone())))))
+    }
+
     /// Drops what was worked out under other givens.
     fn forget(&mut self) {
         self.start.take();
+        self.refuter.take();
         self.cache.clear();
     }
 
@@ -117,7 +129,7 @@ impl ExactCover {
     }
 
     /// `None` if there is plainly no solution, or the settings are not valid.
-    fn valid_start(&self) -> Option<&Start> {
+    pub(super) fn valid_start(&self) -> Option<&Start> {
         self.validate().ok().and(self.start().as_ref().ok())
     }
 
@@ -127,7 +139,7 @@ impl ExactCover {
 
     /// A cursor that borrows nothing, since a listing has no use for the memo.
     pub(super) fn listing_cursor(&self) -> Box<dyn Cursor> {
-        self.method.cursor(&self.matrix, self.valid_start(), None)
+        self.method.cursor(&self.matrix, self.valid_start(), None, self.refuter())
     }
 }
 
@@ -147,7 +159,12 @@ impl Forest for ExactCover {
     }
 
     fn cursor(&self) -> Box<dyn Cursor + '_> {
-        self.method.cursor(&self.matrix, self.valid_start(), Some(&self.cache))
+        self.method.cursor(&self.matrix, self.valid_start(), Some(&self.cache), self.refuter())
+    }
+
+    fn method(&self) -> &str {
+        let is_refuted = self.refuter.get().is_some_and(|refuter| refuter.has_proof());
+        if is_refuted { Summary::BY_PROOF } else { "search" }
     }
 
     fn is_repeatable(&self) -> bool {

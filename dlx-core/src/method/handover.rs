@@ -43,7 +43,7 @@ impl Handover {
             return None;
         }
         let depth = most_levels(&links.matrix, &links.choices, links.open_items(), options);
-        if depth > self.tuning.deepest {
+        if !self.tuning.fits_depth(options, depth) {
             return None;
         }
         links.describe(&mut self.subproblem);

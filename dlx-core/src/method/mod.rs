@@ -3,9 +3,11 @@
 pub(crate) mod choose;
 pub(crate) mod cover;
 pub(crate) mod exact_cover;
+pub(crate) mod explain;
 mod handover;
 pub(crate) mod iterator;
 pub(crate) mod memo;
 pub(crate) mod observed;
+mod refuter;
 #[cfg(test)]
 mod tests;

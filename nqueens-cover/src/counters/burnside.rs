@@ -39,6 +39,10 @@ impl Forest for Burnside {
         Box::new(Walker { terms, term: 0, depth: 0 })
     }
 
+    fn method(&self) -> &str {
+        "counter"
+    }
+
     fn divisor(&self) -> u32 {
         self.divisor
     }

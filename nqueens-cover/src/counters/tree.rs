@@ -102,6 +102,10 @@ impl<R: Reduction, S: Simd> Forest for Tree<R, S> {
         self.reduction.identity()
     }
 
+    fn method(&self) -> &str {
+        "counter"
+    }
+
     fn cursor(&self) -> Box<dyn Cursor + '_> {
         let node = self.reduction.root();
         Box::new(Walker { tree: self, node, ancestors: Vec::new(), workspace: None })

@@ -181,6 +181,10 @@ impl<W: Word, const N: usize> Forest for NecklaceSearch<W, N> {
         Identity::new("torus-necklaces/1", format!("n={}{goal}", self.geometry.ring.n))
     }
 
+    fn method(&self) -> &str {
+        "necklaces"
+    }
+
     fn cursor(&self) -> Box<dyn Cursor + '_> {
         Box::new(NecklaceCursor::new(self))
     }

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use nqueens_cover::{Equivalence, Queens, Square, Symmetry};
 
 use super::squares;
-use crate::flags::{EngineFlags, ResultFlags, RunFlags, parse_sizes};
+use crate::flags::{EngineFlags, ResultFlags, Rule, RunFlags, parse_sizes};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -206,7 +206,7 @@ impl Args {
             .block(self.block.iter().copied())
             .unique(unique)
             .engine(self.method.engine())
-            .branching(self.method.branching.for_queens()?)
+            .branching(self.method.branching.unwrap_or(Rule::Fewest).for_queens()?)
             .backend(self.run.backend())
             .memo(self.method.memo(self.results)?);
         Ok(match self.method.memory {

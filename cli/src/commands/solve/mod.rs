@@ -1,5 +1,6 @@
 //! `dlx solve`.
 
+mod explain;
 mod givens;
 mod print;
 
@@ -7,6 +8,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use dlx_core::{ExactCover, Problem, Search};
 
 use self::givens::GivenFlags;
 use self::print::Printer;
@@ -22,6 +24,7 @@ const EXAMPLES: &str = "\
 Examples:
   printf 'a b c\\na b\\nc\\na\\nb c\\n' | dlx solve
   dlx solve shifts.csv --require early --count
+  dlx solve puzzle.dlx --explain
 
 In Knuth's format the first line names the items, and each other line is an option.";
 
@@ -39,6 +42,14 @@ pub struct Args {
     #[command(flatten)]
     givens: GivenFlags,
 
+    /// Find any one solution, by shuffling the search and restarting it
+    #[arg(long, conflicts_with_all = ["count", "limit", "random", "shard", "estimate", "checkpoint"])]
+    one: bool,
+
+    /// Print one record on why there is no solution, or that there is one
+    #[arg(long, conflicts_with_all = ["count", "summary", "limit", "random", "one", "shard", "estimate", "checkpoint", "no_cover"])]
+    explain: bool,
+
     /// Print only the numbers of the options
     #[arg(long, conflicts_with = "count")]
     no_cover: bool,
@@ -54,31 +65,55 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let memo = args.method.memo(args.results)?;
+    args.method.memo(args.results)?;
     if args.file.is_none() {
         expect_piped("a problem file, or a problem on stdin")?;
     }
     let path = args.file.as_deref().unwrap_or(Path::new("-"));
     args.run.protect(&[&[("the problem", path)], &args.givens.files()[..]].concat())?;
-    args.run.check_seed(args.results.random.is_some());
+    let results =
+        ResultFlags { random: args.results.random.or(args.one.then_some(1)), ..args.results };
+    args.run.check_seed(results.random.is_some() || args.explain);
     let is_typed = is_stdin(path) && io::stdin().is_terminal();
     let problem =
         args.input.read(path, (!is_typed).then(|| args.run.announce("reading the problem")))?;
-    let [required, forbidden] = args.givens.options(&problem)?;
-    let mut search = (problem.search())
-        .require(required)
-        .forbid(forbidden)
-        .branching(args.method.branching.for_problem(&problem))
-        .engine(args.method.engine().unwrap_or_default())
-        .backend(args.run.backend())
-        .memo(memo);
-    if let Some(bytes) = args.method.memory {
-        search = search.memory(bytes);
-    }
+    let givens = args.givens.options(&problem)?;
+    let search = args.search(&problem, &givens)?;
     let obstacle = search.obstacle()?;
-    let mut runner = Runner::new(&args.run, args.results)?;
+    let mut runner = Runner::new(&args.run, results)?;
+    if args.explain {
+        return explain::run(&problem, search, &args.run, &mut runner);
+    }
     runner.reason = obstacle.map(|obstacle| obstacle.explain(&problem));
-    let printer = Printer::new(&problem, !args.no_cover && !args.results.count);
+    runner.recall_proof = Some(Box::new(|| {
+        let weights = args.search(&problem, &givens).ok()?.proof().ok()??;
+        let under =
+            if givens.iter().all(Vec::is_empty) { "" } else { "in what the givens leave, " };
+        Some(format!("{under}{}", weights.explain(&problem)))
+    }));
+    let printer = Printer::new(&problem, !args.no_cover && !results.count);
     let style = if args.run.checkpoint.is_some() { printer.style() } else { String::new() };
     runner.run(search, &style, |cover, text| printer.print(cover, text))
+}
+
+impl Args {
+    fn search<'a>(
+        &self,
+        problem: &Problem,
+        givens: &[Vec<usize>; 2],
+    ) -> Result<Search<'a, ExactCover>> {
+        let [required, forbidden] = givens.clone();
+        let search = problem.search().require(required).forbid(forbidden);
+        let mut search = search.backend(self.run.backend()).memo(self.method.memo(self.results)?);
+        if let Some(rule) = self.method.branching {
+            search = search.branching(rule.for_problem(problem));
+        }
+        if let Some(engine) = self.method.engine() {
+            search = search.engine(engine);
+        }
+        if let Some(bytes) = self.method.memory {
+            search = search.memory(bytes);
+        }
+        Ok(search)
+    }
 }

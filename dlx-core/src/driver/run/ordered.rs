@@ -368,6 +368,7 @@ impl<'r> Run<'r, '_> {
             fraction: self.meter.of_search,
             nodes: self.state.work.nodes.into(),
             seconds: if was_over { self.state.seconds } else { self.seconds() },
+            method: self.forest.method().to_owned(),
             shard: self.settings.shard,
             part: self.settings.shard.map(|_| Part {
                 format: Part::format_for(self.forest.excess_slot()),

@@ -79,5 +79,5 @@ pub(crate) fn run_random<'r>(
         report(watcher, 1.0, Some(0.0), count, draws.nodes);
     }
     let summary = Summary::known(count.into(), status, clock.since(started).as_secs_f64());
-    Ok(Summary { nodes: draws.nodes.into(), ..summary })
+    Ok(Summary { nodes: draws.nodes.into(), method: forest.method().to_owned(), ..summary })
 }

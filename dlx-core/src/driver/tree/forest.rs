@@ -25,6 +25,11 @@ pub trait Forest: Send + Sync {
         1
     }
 
+    /// A few words for the summary on how the run was done. It is asked at the end.
+    fn method(&self) -> &str {
+        "search"
+    }
+
     /// Whether [`Cursor::visit`] always branches as [`Cursor::choice`] does, so that every run
     /// reports the same words in the same order.
     fn is_repeatable(&self) -> bool {
@@ -72,6 +77,10 @@ impl<F: Forest + ?Sized> Forest for Box<F> {
 
     fn divisor(&self) -> u32 {
         (**self).divisor()
+    }
+
+    fn method(&self) -> &str {
+        (**self).method()
     }
 
     fn is_repeatable(&self) -> bool {

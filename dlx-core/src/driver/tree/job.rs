@@ -52,6 +52,11 @@ impl Signals<'_> {
         self.is_called_off.load(Relaxed) || self.cancel.is_some_and(|flag| flag.load(Relaxed))
     }
 
+    pub fn time_left(&self) -> Duration {
+        let own = self.deadline.map_or(Duration::MAX, |end| end.saturating_sub(self.clock.now()));
+        self.outer.map_or(own, |outer| own.min(outer.time_left()))
+    }
+
     pub fn is_late(&self) -> bool {
         self.deadline.is_some_and(|deadline| self.clock.now() >= deadline)
     }
@@ -167,6 +172,8 @@ impl<'a> Job<'a> {
     /// Reports one solution, in the form that the forest's [`Listing`](super::forest::Listing) decodes.
     #[inline]
     pub fn found(&mut self, solution: &[u32]) {
+        // A long solution may take far longer to judge than its last node took to find.
+        self.spend(solution.len());
         match self.sink.as_mut().map_or(Taken::Kept, |sink| sink(solution)) {
             Taken::Refused => return,
             Taken::Kept => {}
@@ -238,6 +245,10 @@ impl<'a> Job<'a> {
     /// Whether only this one node is wanted, for an estimate.
     pub fn is_sample(&self) -> bool {
         self.budget.is_sample
+    }
+
+    pub(crate) fn has_found_any(&self) -> bool {
+        self.solutions > 0
     }
 
     pub(crate) fn signals(&self) -> &'a Signals<'a> {

@@ -30,7 +30,7 @@ use crate::model::givens::Start;
 use crate::model::matrix::Matrix;
 
 /// One thread's bit engine, on any CPU. A subproblem must [fit](Tuning::fits), and have at most
-/// `depth` levels. `None` means that it has too many colours all the same.
+/// `depth` levels. `None` means that it has too many secondary items all the same.
 pub(crate) trait BitEngine: Send {
     /// Searches a subproblem, which `choices` led to.
     fn search(

@@ -7,9 +7,19 @@ use super::set::Quad;
 use super::table::Table;
 use crate::model::matrix::{Bounds, Matrix, NO_COLOUR};
 
-/// The most memory for clash rows, in quads: 32 MiB.
+/// The most memory for the clash rows of items, in quads: 32 MiB.
 const MOST_CLASH_QUADS: usize = 1 << 20;
 const ABSENT: u32 = u32::MAX;
+
+/// The options that give an item one colour.
+#[derive(Clone, Copy, Debug)]
+struct Colour {
+    /// The place of the last of them in `agreeing`.
+    last: u32,
+    count: usize,
+    /// Its clash row, or `ABSENT` for a rare colour. A row for each would take options times colours.
+    row: u32,
+}
 
 /// What the first table's effects are made from.
 #[derive(Debug, Default)]
@@ -17,8 +27,10 @@ pub(super) struct Root {
     /// For each of the problem's items: its number in the table if it is primary, or its clash row.
     numbers: Vec<u32>,
     secondaries: Vec<u32>,
-    /// The clash row of each secondary item in each of its colours.
-    coloured: HashMap<(u32, u32), u32>,
+    /// Each secondary item in each of its colours.
+    coloured: HashMap<(u32, u32), Colour>,
+    /// The options of each colour, as a list: an option, and the place of the one before it.
+    agreeing: Vec<(u32, u32)>,
     /// The options that cannot be chosen beside an item, or beside an item in a colour.
     clash_rows: Vec<Quad>,
 }
@@ -29,6 +41,7 @@ impl Root {
         self.numbers.resize(matrix.item_count, ABSENT);
         self.secondaries.drain(..).for_each(|item| self.numbers[item as usize] = ABSENT);
         self.coloured.clear();
+        self.agreeing.clear();
         self.clash_rows.clear();
         table.reset();
         for (number, &item) in table.items.iter().enumerate() {
@@ -76,9 +89,11 @@ impl Root {
                 }
                 mark(&mut self.clash_rows, *row);
                 if cell.colour != NO_COLOUR {
-                    let row = self.coloured.entry((cell.item, cell.colour));
-                    let row = *row.or_insert_with(|| new_row(&mut self.clash_rows));
-                    mark(&mut self.clash_rows, row);
+                    let colour = self.coloured.entry((cell.item, cell.colour));
+                    let colour = colour.or_insert(Colour { last: ABSENT, count: 0, row: ABSENT });
+                    self.agreeing.push((number as u32, colour.last));
+                    (colour.last, colour.count) =
+                        (self.agreeing.len() as u32 - 1, colour.count + 1);
                 }
                 if self.clash_rows.len() > MOST_CLASH_QUADS {
                     return false;
@@ -86,13 +101,26 @@ impl Root {
             }
         }
         self.secondaries.sort_unstable();
-        // A colour's row holds the options that agree. It comes after its item's row.
-        for (&(item, _), &row) in &self.coloured {
-            let (before, agreeing) = self.clash_rows.split_at_mut(row as usize * quads);
-            let all = &before[self.numbers[item as usize] as usize * quads..][..quads];
-            set::update(agreeing, all, |agreeing, all| all & !agreeing);
+        for (&(item, _), colour) in self.coloured.iter_mut().filter(|(_, c)| c.count >= quads) {
+            let (all, start) =
+                (self.numbers[item as usize] as usize * quads, self.clash_rows.len());
+            self.clash_rows.extend_from_within(all..all + quads);
+            colour.row = (start / quads) as u32;
+            for option in options_in(&self.agreeing, colour.last) {
+                set::remove(&mut self.clash_rows[start..], option);
+            }
         }
         true
+    }
+
+    /// Adds the options of `item_row` to `cleared`, but for those of a rare colour.
+    #[inline(always)]
+    fn clear_other_colours(&self, cleared: &mut [Quad], item_row: &[Quad], colour: Colour) {
+        let options = options_in(&self.agreeing, colour.last);
+        let spared: Vec<usize> =
+            options.filter(|&option| !set::contains(cleared, option)).collect();
+        set::update(cleared, item_row, |cleared, row| cleared | row);
+        spared.into_iter().for_each(|option| set::remove(cleared, option));
     }
 
     #[inline(always)]
@@ -112,9 +140,20 @@ impl Root {
             } else if cell.colour == NO_COLOUR {
                 &self.clash_rows[number * quads..]
             } else {
-                &self.clash_rows[self.coloured[&(cell.item, cell.colour)] as usize * quads..]
+                let colour = self.coloured[&(cell.item, cell.colour)];
+                if colour.row == ABSENT {
+                    self.clear_other_colours(cleared, &self.clash_rows[number * quads..], colour);
+                    continue;
+                }
+                &self.clash_rows[colour.row as usize * quads..]
             };
             set::update(cleared, row, |cleared, row| cleared | row);
         }
     }
+}
+
+fn options_in(agreeing: &[(u32, u32)], last: u32) -> impl Iterator<Item = usize> {
+    let entries =
+        std::iter::successors(agreeing.get(last as usize), |entry| agreeing.get(entry.1 as usize));
+    entries.map(|entry| entry.0 as usize)
 }

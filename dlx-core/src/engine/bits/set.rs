@@ -17,6 +17,11 @@ pub(super) fn insert(set: &mut [Quad], member: usize) {
 }
 
 #[inline(always)]
+pub(super) fn remove(set: &mut [Quad], member: usize) {
+    set.as_flattened_mut()[member / 64] &= !(1 << (member % 64));
+}
+
+#[inline(always)]
 pub(super) fn contains(set: &[Quad], member: usize) -> bool {
     set.as_flattened()[member / 64] >> (member % 64) & 1 == 1
 }

@@ -6,7 +6,6 @@ use crate::driver::tree::forest::Forest;
 use crate::driver::tree::job::{Budget, Job, Signals};
 use crate::driver::tree::stack::Ending;
 use crate::driver::tree::walker::Walker;
-use crate::engine::tuning::MOST_OPTIONS;
 use crate::method::choose::Engine;
 use crate::method::memo::Memo;
 use crate::model::problem::Problem;
@@ -32,19 +31,32 @@ fn a_large_multiplicity_lists_few_moves_at_each_level() {
 }
 
 #[test]
-fn the_largest_bit_matrix_gives_what_the_links_give() {
-    for options in [MOST_OPTIONS - 1, MOST_OPTIONS, MOST_OPTIONS + 1] {
-        // Item 0 is in nearly every option, so its size is as large as a size can be.
-        let mut builder = Problem::builder();
-        builder.primary(0..4).option([1]).option([2]).option([3]).option([1, 2]);
-        (4..options).for_each(|option| _ = builder.option([0, 1 + option % 3]));
-        let problem = builder.build().unwrap();
-        let search = || problem.search().memo(Memo::Off);
-        let (expected, plain) = list(search().engine(Engine::Links));
-        assert!(expected.len() > options);
-        for backend in [Backend::Auto, Backend::Avx2, Backend::Portable] {
-            let (covers, summary) = list(search().backend(backend));
-            assert!(covers == expected && summary.nodes == plain.nodes, "{options} {backend:?}");
-        }
+fn very_many_colours_give_what_the_links_give() {
+    // Most colours are rare, and one is common.
+    let mut builder = Problem::builder();
+    builder.primary(0..3).secondary([3, 4]);
+    for k in 0..1800 {
+        let colour = if k % 50 < 2 { 0 } else { k / 6 };
+        builder.option([k % 3]).colour(3, colour).colour(4, k % 2);
+    }
+    let problem = builder.build().unwrap();
+    let (expected, _) = list(problem.search().engine(Engine::Links));
+    assert!(expected.len() > 600 && list(problem.search()).0 == expected);
+}
+
+#[test]
+fn a_size_beyond_sixteen_bits_gives_what_the_links_give() {
+    // Item 0 is in nearly every option. The others have few, or the links would take quadratic time.
+    let mut builder = Problem::builder();
+    builder.primary(0..4).option([1]).option([2]).option([3]).option([1, 2]);
+    (0..65_537)
+        .for_each(|k| _ = builder.option([0, 1 + k].into_iter().take(1 + usize::from(k < 3))));
+    let problem = builder.build().unwrap();
+    let search = || problem.search().memo(Memo::Off);
+    let (expected, plain) = list(search().engine(Engine::Links));
+    assert!(expected.len() > 65_537);
+    for backend in [Backend::Auto, Backend::Avx2, Backend::Portable] {
+        let (covers, summary) = list(search().backend(backend));
+        assert!(covers == expected && summary.nodes == plain.nodes, "{backend:?}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod clocks;
 mod engines;
+mod explanations;
 mod iterator;
 mod limits;
 mod long_runs;

@@ -14,7 +14,6 @@ use crate::cpu::Avx512;
 use crate::engine::bits::measure::{Least, Measure};
 use crate::engine::bits::set::Quad;
 use crate::engine::bits::table::{BLOCK, SATURATED, Sizes, Table};
-use crate::engine::tuning::MOST_OPTIONS;
 
 /// The items of a tile.
 const GROUP: usize = 32;
@@ -26,7 +25,7 @@ const RUNS: usize = 4;
 #[repr(align(64))]
 pub(crate) struct Tile([u16; GROUP]);
 
-const _: () = assert!(MOST_OPTIONS <= u16::MAX as usize, "sizes are summed in 16 bits, and wrap");
+const _: () = assert!(SATURATED == u8::MAX, "sizes saturate, in 16 bits and then in 8");
 
 impl Measure for Avx512 {
     type Index = Vec<Tile>;
@@ -120,7 +119,7 @@ fn runs_of_block(rows: &[u64], stride: usize) -> (__m512i, __m512i) {
 fn add_run<const G: usize>(sums: &mut [__m512i; G], live: u16, tiles: &[Tile]) {
     let live = _mm512_set1_epi16(live as i16);
     for (sum, tile) in sums.iter_mut().zip(&tiles[..G]) {
-        *sum = _mm512_add_epi16(*sum, _mm512_popcnt_epi16(_mm512_and_si512(live, vector(tile.0))));
+        *sum = _mm512_adds_epu16(*sum, _mm512_popcnt_epi16(_mm512_and_si512(live, vector(tile.0))));
     }
 }
 

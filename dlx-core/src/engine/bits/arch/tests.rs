@@ -61,7 +61,7 @@ fn check_small<const W: usize, const B: usize>(cpu: impl Measure) {
 fn check(cpu: impl Measure) {
     let item_counts = [1, 16, 17, 32, 33, 48, 100, 129, 200, 256, 257, 530];
     let shapes = [0, 1, 64, 65, 257, 1024, 1025, 2300].map(|k| item_counts.map(|items| (k, items)));
-    let limits = [(MOST_OPTIONS - 1, 33), (MOST_OPTIONS, 256), (2048, MOST_ITEMS)];
+    let limits = [(32_768, 256), (65_536, 33), (MOST_OPTIONS - 1, 16), (2048, MOST_ITEMS)];
     for (options, items) in shapes.into_iter().flatten().chain(limits) {
         for odds in [1, 4, 8] {
             let expected = measured(Portable, options, items, odds);

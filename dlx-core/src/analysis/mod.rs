@@ -1,0 +1,4 @@
+//! What can be learnt about a problem without searching it.
+
+pub(crate) mod prover;
+pub(crate) mod weights;
