@@ -28,20 +28,21 @@ impl Exit {
         }
     }
 
+    /// This status, or that of the signal if one has come.
+    pub fn unless_signalled(self) -> Self {
+        signals::received().map_or(self, Self::Signalled)
+    }
+
     /// Prints an error, and says how to exit. What is not listed here is the input's fault.
     pub fn report(error: &anyhow::Error) -> Self {
         let exit = match error.downcast_ref::<SearchError>() {
             Some(SearchError::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => {
-                return signals::received().map_or(Self::Finished, Self::Signalled);
+                return Self::Finished.unless_signalled();
             }
             // After a hang-up there is no terminal to write to, and the signal is the cause.
-            Some(SearchError::Output(_)) => {
-                signals::received().map_or(Self::Failed, Self::Signalled)
-            }
+            Some(SearchError::Output(_)) => Self::Failed.unless_signalled(),
             Some(SearchError::Save { .. } | SearchError::Thread(_)) => Self::Failed,
-            Some(SearchError::NoSample) => {
-                signals::received().map_or(Self::OutOfTime, Self::Signalled)
-            }
+            Some(SearchError::NoSample) => Self::OutOfTime.unless_signalled(),
             _ if matches!(error.downcast_ref(), Some(QueensError::GaveUp)) => Self::Failed,
             _ => Self::BadInput,
         };

@@ -182,7 +182,7 @@ impl<'f> Runner<'f> {
         } else if !estimate.reliable {
             warn("the time is not known to within a factor of ten; these figures are lower bounds");
         }
-        Ok(signals::received().map_or(Exit::Finished, Exit::Signalled))
+        Ok(Exit::Finished.unless_signalled())
     }
 
     pub fn time_left(&self) -> Option<Duration> {

@@ -158,8 +158,8 @@ fn find_one(
         }
         _ => {
             warn("stopped before a solution was found");
-            return Ok(signals::received().map_or(Exit::OutOfTime, Exit::Signalled));
+            return Ok(Exit::OutOfTime.unless_signalled());
         }
     }
-    Ok(signals::received().map_or(Exit::Finished, Exit::Signalled))
+    Ok(Exit::Finished.unless_signalled())
 }

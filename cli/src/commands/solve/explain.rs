@@ -9,7 +9,6 @@ use crate::exit::{Exit, note, warn};
 use crate::flags::RunFlags;
 use crate::progress::PhaseLine;
 use crate::runner::Runner;
-use crate::signals;
 
 #[derive(Serialize)]
 #[serde(tag = "reason", rename_all = "lowercase")]
@@ -47,10 +46,10 @@ pub fn run(
         },
         _ => {
             warn(explanation.explain(problem));
-            return Ok(signals::received().map_or(Exit::OutOfTime, Exit::Signalled));
+            return Ok(Exit::OutOfTime.unless_signalled());
         }
     };
     runner.output.record(&record)?;
     note(explanation.explain(problem));
-    Ok(signals::received().map_or(Exit::Finished, Exit::Signalled))
+    Ok(Exit::Finished.unless_signalled())
 }
