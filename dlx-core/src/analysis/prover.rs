@@ -70,8 +70,7 @@ fn is_exact(matrix: &Matrix, item: usize) -> bool {
 /// The plainest proof, at any size and for any modulus: the options' lengths have a common divisor.
 fn by_area(matrix: &Matrix, start: &Start) -> Option<Weights> {
     let length = |k| matrix.option(k).iter().filter(|c| is_exact(matrix, c.item as usize)).count();
-    let live = (0..matrix.option_count() as u32).filter(|&k| start.is_live[k as usize]);
-    let divisor = live.fold(0, |divisor, k| length(k).gcd(&divisor)) as u32;
+    let divisor = start.live_options().fold(0, |divisor, k| length(k).gcd(&divisor)) as u32;
     let ones =
         Vec::from_iter((0..matrix.primary_count()).map(|item| i64::from(is_exact(matrix, item))));
     Weights::check(matrix, start, (divisor > 0).then_some(divisor), &ones)

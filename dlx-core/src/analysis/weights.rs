@@ -40,10 +40,9 @@ impl Weights {
             let bounds = matrix.bounds.get(item).filter(|bounds| bounds.min == bounds.max)?;
             total += i128::from(weight) * i128::from(bounds.max - start.taken[item]);
         }
-        let mut live = (0..matrix.option_count() as u32).filter(|&k| start.is_live[k as usize]);
         let is_balanced =
             |k| reduce(matrix.option(k).iter().map(|cell| weight(cell.item)).sum()) == 0;
-        (reduce(total) != 0 && live.all(is_balanced)).then(|| Self {
+        (reduce(total) != 0 && start.live_options().all(is_balanced)).then(|| Self {
             modulus,
             weights: named,
             total: reduce(total),

@@ -16,10 +16,9 @@ impl Subproblem {
     /// The whole problem, once the givens have had their effect.
     pub fn at_start(matrix: &Matrix, start: &Start) -> Self {
         let has_room = |&item: &u32| start.taken[item as usize] < matrix.bounds[item as usize].max;
-        let is_live = |&option: &u32| start.is_live[option as usize];
         Self {
             items: (0..matrix.primary_count() as u32).filter(has_room).collect(),
-            options: (0..matrix.option_count() as u32).filter(is_live).collect(),
+            options: start.live_options().collect(),
         }
     }
 }

@@ -121,6 +121,11 @@ impl Givens {
 }
 
 impl Start {
+    /// The options that may still be chosen, ascending.
+    pub fn live_options(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.is_live).filter_map(|(option, &is_live)| is_live.then_some(option))
+    }
+
     /// An item that the required options leave no room in for `option`.
     fn blocking_item(&self, matrix: &Matrix, option: u32) -> Option<u32> {
         let blocked = matrix.option(option).iter().find(|cell| {
@@ -133,8 +138,8 @@ impl Start {
 
     fn shortage(&self, matrix: &Matrix) -> Option<Obstacle> {
         let mut supply = self.taken.clone();
-        for option in (0..matrix.option_count()).filter(|&option| self.is_live[option]) {
-            matrix.option(option as u32).iter().for_each(|cell| supply[cell.item as usize] += 1);
+        for option in self.live_options() {
+            matrix.option(option).iter().for_each(|cell| supply[cell.item as usize] += 1);
         }
         let item =
             matrix.bounds.iter().zip(supply).position(|(bounds, supply)| supply < bounds.min)?;
