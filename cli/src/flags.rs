@@ -164,6 +164,8 @@ pub enum Rule {
     Nonsharp,
     /// Learn which items lead to dead ends; the order of solutions varies
     Weighted,
+    /// Learn which items' options fail at once; the order of solutions varies
+    FailureRate,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -218,6 +220,7 @@ impl Rule {
             Self::Fewest => Some(Branching::Fewest),
             Self::First => Some(Branching::First),
             Self::Weighted => Some(Branching::Weighted),
+            Self::FailureRate => Some(Branching::FailureRate),
             Self::Sharp | Self::Nonsharp => None,
         }
     }

@@ -59,7 +59,7 @@ fn a_foreign_or_damaged_checkpoint_is_refused_and_left_alone() {
         (&good, JOB.replace("--count", "--output out"), "goal"),
         (&good.replace("nodes 0", "nodes 1"), JOB.to_owned(), "checksum"),
         (&good[..good.len() / 2], JOB.to_owned(), "cut short"),
-        ("dlx checkpoint 2\nanything\n", JOB.to_owned(), "later version"),
+        ("dlx checkpoint 99\nanything\n", JOB.to_owned(), "later version"),
         ("", JOB.to_owned(), "not a dlx checkpoint"),
     ] {
         folder.write("saved", content);

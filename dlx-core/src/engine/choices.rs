@@ -1,6 +1,7 @@
 //! The part of a position that no data structure owns.
 
-use super::rules::Ranker;
+use super::rules::{Lessons, Ranker};
+use super::tactic::Tactic;
 use crate::model::givens::Start;
 use crate::model::matrix::Matrix;
 
@@ -11,12 +12,27 @@ pub(crate) struct Choices {
     pub chosen: Vec<u32>,
     /// How many options each item has, the required ones included.
     pub taken: Vec<u32>,
-    pub ranker: Ranker,
+    pub tactic: Tactic,
+    pub lessons: Lessons,
 }
 
 impl Choices {
-    pub fn new(start: &Start, ranker: Ranker) -> Self {
-        Self { chosen: Vec::new(), taken: start.taken.clone(), ranker }
+    pub fn new(matrix: &Matrix, start: &Start, tactic: &Tactic) -> Self {
+        let mut choices = Self { taken: start.taken.clone(), ..Self::default() };
+        choices.set_tactic(matrix, tactic);
+        choices
+    }
+
+    pub fn set_tactic(&mut self, matrix: &Matrix, tactic: &Tactic) {
+        if tactic.rule.learns() || tactic.prunes() {
+            self.lessons.begin(matrix.primary_count());
+        }
+        self.tactic.clone_from(tactic);
+    }
+
+    #[inline]
+    pub fn ranker(&self) -> Ranker<'_> {
+        Ranker { rule: &self.tactic.rule, lessons: &self.lessons }
     }
 
     /// How many more options a primary item may take.

@@ -8,4 +8,5 @@ pub(crate) mod links;
 pub(crate) mod position;
 pub(crate) mod rules;
 pub(crate) mod subproblem;
+pub(crate) mod tactic;
 pub(crate) mod tuning;

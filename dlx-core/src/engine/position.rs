@@ -1,5 +1,41 @@
 //! A node of the exact-cover tree, on either data structure.
 
+use super::tactic::Tactic;
+
+use crate::model::limits::MAX_ITEMS;
+
+/// What is decided at one level of a path. Pieces, and so checkpoints, hold it as a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Choice {
+    /// The next option of this item.
+    Item(u32),
+    /// This option has been tried, and is ruled out. The item is then picked afresh.
+    Without(u32),
+    /// Every node from here on is pruned. Only surveys have this, so it is never stored.
+    Pruned,
+}
+
+impl Choice {
+    const FIRST_WITHOUT: u32 = 1 << 31;
+
+    pub fn from_number(number: u32) -> Self {
+        const { assert!(MAX_ITEMS < Self::FIRST_WITHOUT as usize) };
+        match number {
+            u32::MAX => Self::Pruned,
+            Self::FIRST_WITHOUT.. => Self::Without(number - Self::FIRST_WITHOUT),
+            item => Self::Item(item),
+        }
+    }
+
+    pub fn number(self) -> u32 {
+        match self {
+            Self::Item(item) => item,
+            Self::Without(option) => Self::FIRST_WITHOUT + option,
+            Self::Pruned => u32::MAX,
+        }
+    }
+}
+
 /// An item to branch on, and its number of moves. With none the node is a dead end.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Branch {
@@ -22,12 +58,19 @@ pub(crate) trait Position: Send {
     /// how many it has.
     fn enter(&mut self, item: u32, most: usize, moves: &mut Vec<u32>) -> usize;
 
+    /// Opens a level with no moves, which rules out an option if it is live.
+    fn enter_without(&mut self, option: u32);
+
     /// Makes a move. The moves before it are ruled out too, so each set of options is met once.
     fn advance(&mut self, option: u32);
 
     fn retreat(&mut self);
 
     fn leave(&mut self);
+
+    fn set_tactic(&mut self, tactic: &Tactic);
+
+    fn tactic(&self) -> &Tactic;
 
     /// The options chosen so far, after the required ones.
     fn chosen(&self) -> &[u32];

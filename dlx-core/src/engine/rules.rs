@@ -34,6 +34,9 @@ pub enum Branching {
     /// The first item, unless another is forced or impossible. Without multiplicities the solutions
     /// come in the order of [`First`](Self::First), from a smaller tree.
     InOrder,
+    /// The fewest ways for its failure rate: the share of its moves that met a dead end at once. As
+    /// with [`Weighted`](Self::Weighted), the order of the solutions varies.
+    FailureRate,
 }
 
 /// A set of primary items of one problem.
@@ -52,7 +55,7 @@ impl Branching {
     #[inline]
     pub(crate) fn learns(&self) -> bool {
         match self {
-            Self::Weighted => true,
+            Self::Weighted | Self::FailureRate => true,
             Self::Fewest | Self::First | Self::Prefer(_) | Self::InOrder => false,
         }
     }
@@ -60,7 +63,7 @@ impl Branching {
     pub(crate) fn fits(&self, primary_count: usize) -> bool {
         match self {
             Self::Prefer(Preference(flags)) => flags.len() == primary_count,
-            Self::Fewest | Self::First | Self::Weighted | Self::InOrder => true,
+            Self::Fewest | Self::First | Self::Weighted | Self::InOrder | Self::FailureRate => true,
         }
     }
 
@@ -71,6 +74,7 @@ impl Branching {
             Self::First => "first".to_owned(),
             Self::InOrder => "in-order".to_owned(),
             Self::Weighted => "weighted".to_owned(),
+            Self::FailureRate => "failure-rate".to_owned(),
             Self::Prefer(Preference(flags)) => format!("prefer-{:016x}", xxh3_64(flags)),
         }
     }
@@ -111,57 +115,85 @@ pub(crate) fn ways(size: u32, need: u32) -> u32 {
     (size + 1).saturating_sub(need)
 }
 
-/// A rule, and what it has learnt on one thread.
+/// What one thread has learnt of each primary item. Every tactic that prunes adds to it, so a rule
+/// that learns does not come to a trial untrained. It is empty until one of them is used.
 #[derive(Debug, Default)]
-pub(crate) struct Ranker {
-    rule: Branching,
-    /// One for each primary item under `Weighted`, and otherwise empty.
-    weights: Vec<f32>,
+pub(crate) struct Lessons(Vec<Lesson>);
+
+#[derive(Clone, Copy, Debug)]
+struct Lesson {
+    /// One more than the dead ends at the item. It stops growing at 2^24, where the sum rounds back.
+    weight: f32,
+    /// The share of its moves that failed at once, and how many that is the mean of.
+    failure_rate: f32,
+    moves: f32,
 }
 
-impl Ranker {
+impl Lessons {
+    pub fn begin(&mut self, primary_count: usize) {
+        self.0.resize(primary_count, Lesson { weight: 1.0, failure_rate: 0.5, moves: 1.0 });
+    }
+
+    /// Notes that `item` was a dead end.
+    #[inline]
+    pub fn blame(&mut self, item: u32) {
+        if let Some(lesson) = self.0.get_mut(item as usize) {
+            lesson.weight += 1.0;
+        }
+    }
+
+    /// Notes whether a move of `item` met a dead end at once. The rate never reaches 0.
+    #[inline]
+    pub fn note_move(&mut self, item: u32, has_failed: bool) {
+        if let Some(Lesson { failure_rate, moves, .. }) = self.0.get_mut(item as usize) {
+            *moves += 1.0;
+            *failure_rate += (f32::from(has_failed) - *failure_rate) / *moves;
+        }
+    }
+}
+
+/// A rule, and the lessons that it may go by.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ranker<'r> {
+    pub rule: &'r Branching,
+    pub lessons: &'r Lessons,
+}
+
+impl Ranker<'_> {
     /// Above any number of options, and below `SATISFIED`.
     const PUT_OFF: u32 = 1 << 30;
     /// An item that needs nothing more prunes nothing, so it comes last.
     const SATISFIED: u32 = 1 << 31;
 
-    pub fn new(rule: Branching, primary_count: usize) -> Self {
-        let weights = vec![1.0; if rule.learns() { primary_count } else { 0 }];
-        Self { rule, weights }
-    }
-
-    #[inline]
-    pub fn learns(&self) -> bool {
-        self.rule.learns()
-    }
-
     /// The ranker of the fixed tree, along which shards are cut: this one, unless it learns.
-    pub fn fixed(&self) -> &Self {
-        static FEWEST: Ranker = Ranker { rule: Branching::Fewest, weights: Vec::new() };
-        if self.learns() { &FEWEST } else { self }
+    pub fn fixed(self) -> Self {
+        if self.rule.learns() { Self { rule: &Branching::Fewest, ..self } } else { self }
     }
 
     /// The shortcut that vector code takes. It finds the smallest of the items with no multiplicity,
     /// and if that size is below this bound, none of those items can have a lower rank.
     #[inline]
-    pub fn smallest_wins_below(&self) -> u32 {
+    pub fn smallest_wins_below(self) -> u32 {
         match self.rule {
             Branching::Fewest => u32::MAX,
-            Branching::Weighted | Branching::Prefer(_) | Branching::InOrder => 2,
+            Branching::Weighted
+            | Branching::FailureRate
+            | Branching::Prefer(_)
+            | Branching::InOrder => 2,
             Branching::First => 0,
         }
     }
 
     /// Whether that shortcut holds at every size.
     #[inline]
-    pub fn smallest_always_wins(&self) -> bool {
+    pub fn smallest_always_wins(self) -> bool {
         self.smallest_wins_below() == u32::MAX
     }
 
     /// Ranks an item that has `size` live options. `place` is the caller's number for it, which
     /// breaks ties.
     #[inline]
-    pub fn ranked(&self, item: u32, place: u32, size: u32, need: u32) -> Ranked {
+    pub fn ranked(self, item: u32, place: u32, size: u32, need: u32) -> Ranked {
         self.rank(item, size, need).map_or(Ranked::NONE, |rank| Ranked::new(rank, place))
     }
 
@@ -170,28 +202,23 @@ impl Ranker {
     /// A rank of 0 ends the scan for a better item, and any other is below `SATISFIED`. The links
     /// rank an item again only once its size or its need has changed.
     #[inline]
-    fn rank(&self, item: u32, size: u32, need: u32) -> Option<u32> {
+    fn rank(self, item: u32, size: u32, need: u32) -> Option<u32> {
         if need == 0 {
             return (size > 0).then_some(Self::SATISFIED + size);
         }
-        let ways = ways(size, need);
-        Some(match &self.rule {
+        let (ways, lesson) = (ways(size, need), || self.lessons.0[item as usize]);
+        Some(match self.rule {
             Branching::First => 0,
             Branching::Fewest => ways,
             Branching::InOrder => ways.min(2),
-            Branching::Weighted | Branching::Prefer(_) if ways <= 1 => ways,
+            Branching::Weighted | Branching::FailureRate | Branching::Prefer(_) if ways <= 1 => {
+                ways
+            }
             // Positive floats sort as their bits do.
-            Branching::Weighted => (ways as f32 / self.weights[item as usize]).to_bits(),
+            Branching::Weighted => (ways as f32 / lesson().weight).to_bits(),
+            Branching::FailureRate => (ways as f32 / lesson().failure_rate).to_bits(),
             Branching::Prefer(Preference(flags)) if flags[item as usize] == 1 => ways,
             Branching::Prefer(_) => Self::PUT_OFF + ways,
         })
-    }
-
-    /// Notes that `item` was a dead end. A weight stops growing at 2^24, where the sum rounds back.
-    #[inline]
-    pub fn blame(&mut self, item: u32) {
-        if let Some(weight) = self.weights.get_mut(item as usize) {
-            *weight += 1.0;
-        }
     }
 }

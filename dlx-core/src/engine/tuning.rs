@@ -1,4 +1,4 @@
-//! The thresholds between methods. None of them changes the tree, so tests can make them tiny.
+//! The thresholds between methods. None of them changes a result, so tests can make them tiny.
 
 /// The most options in any bit matrix.
 pub(crate) const MOST_OPTIONS: usize = 1 << 19;
@@ -20,6 +20,8 @@ pub(crate) struct Tuning {
     pub most_cached: usize,
     /// Hand over and repack whenever it is possible, not only when it should pay.
     pub is_eager: bool,
+    /// Change the tactic all the time, whichever is faster.
+    pub is_fickle: bool,
     /// A batch that outgrows this many nodes is given up, since it cannot pause.
     pub largest_batch: usize,
 }
@@ -32,6 +34,7 @@ impl Default for Tuning {
             deepest: 1024,
             most_cached: 16 << 20,
             is_eager: false,
+            is_fickle: false,
             largest_batch: 1 << 17,
         }
     }

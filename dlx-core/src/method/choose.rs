@@ -1,23 +1,29 @@
 //! The one place that chooses how an exact-cover problem is searched.
 //!
-//! At the root it picks the data structure. Beside the search it looks for a proof that there is no
-//! solution. At each node that branches, it tries the memo, then the bit engine, and otherwise has the
-//! driver go down one more level.
+//! At the root it picks the data structure and the candidates. Beside the search it looks for a proof
+//! that there is no solution, and tries the candidates against each other.
 
 use std::sync::Arc;
 
+use super::candidate::{Candidates, FIXED};
+use super::guide::Guide;
 use super::handover::Handover;
 use super::memo::{Cache, Memo, MemoSearch};
 use super::refuter::{Proving, Refuter};
+use super::solver::{Solver, Structure};
+use super::standings::Standings;
+use super::trial::Trial;
 use crate::cpu::Backend;
+use crate::driver::summary::Summary;
 use crate::driver::tree::forest::Cursor;
 use crate::driver::tree::job::{Job, Visit};
 use crate::engine::bits::{BitEngine, BitPosition, bit_engine};
 use crate::engine::choices::Choices;
 use crate::engine::links::Links;
-use crate::engine::position::{Branch, Position};
-use crate::engine::rules::{Branching, Ranker};
+use crate::engine::position::Choice;
+use crate::engine::rules::Branching;
 use crate::engine::subproblem::{Subproblem, most_levels};
+use crate::engine::tactic::{Pruning, Tactic};
 use crate::engine::tuning::Tuning;
 use crate::model::givens::Start;
 use crate::model::matrix::Matrix;
@@ -36,25 +42,63 @@ pub enum Engine {
 /// What the caller has said about how to search. None of it changes the set of solutions.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Method {
-    /// Whether the caller has named a rule or an engine, and so gets just that.
+    /// Whether the caller has named a rule, a way of pruning or an engine, and so gets just that.
     pub is_explicit: bool,
     pub branching: Branching,
+    pub pruning: Pruning,
+    /// More rules for the trial, with their names.
+    pub rivals: Vec<(String, Branching)>,
     pub engine: Engine,
     pub backend: Backend,
     pub memo: Memo,
     pub tuning: Tuning,
 }
 
+/// What the threads of a search share.
+#[derive(Debug)]
+pub(super) struct Shared {
+    candidates: Arc<Candidates>,
+    /// `None` if the method is explicit. The last candidate then leads.
+    automatic: Option<(Trial, Arc<Refuter>)>,
+}
+
+impl Shared {
+    fn leader(&self) -> usize {
+        self.automatic.as_ref().map_or(self.candidates.count() - 1, |(trial, _)| trial.leader())
+    }
+
+    /// How the search is being done.
+    pub fn name(&self) -> &str {
+        match &self.automatic {
+            Some((_, refuter)) if refuter.has_proof() => Summary::BY_PROOF,
+            _ => self.candidates.name(self.leader()),
+        }
+    }
+}
+
 impl Method {
+    pub fn share(&self, start: &Start) -> Shared {
+        let mut candidates = Candidates::new(&self.branching);
+        if !self.is_explicit {
+            candidates.add_rivals(&self.rivals);
+        } else if self.pruning != Pruning::NONE {
+            candidates.add(None, &self.branching, self.pruning);
+        }
+        let automatic = (!self.is_explicit).then(|| {
+            let standings = Standings::new(candidates.count(), self.tuning.is_fickle);
+            (Trial::new(standings), Arc::new(Refuter::new(start.clone())))
+        });
+        Shared { candidates: Arc::new(candidates), automatic }
+    }
+
     /// One thread's search. With no `start` there is plainly no solution, and with no `cache` no memo.
     pub fn cursor<'f>(
         &self,
         matrix: &Arc<Matrix>,
-        start: Option<&Start>,
+        start: Option<(&Start, &Arc<Shared>)>,
         cache: Option<&'f Cache>,
-        refuter: Option<Arc<Refuter>>,
     ) -> Box<dyn Cursor + 'f> {
-        let Some(start) = start else { return Box::new(NoSolution) };
+        let Some((start, shared)) = start else { return Box::new(NoSolution) };
         let structure = match self.engine {
             Engine::Links => Structure::Links(Box::new(self.links(matrix, start)), None),
             Engine::Bits if let Some(whole) = self.whole(matrix, start) => Structure::Bits(whole),
@@ -65,8 +109,14 @@ impl Method {
             }
         };
         let memo = cache.and_then(|cache| MemoSearch::new(self.memo, cache, matrix));
-        let refuter = refuter.map(|shared| Proving::new(shared, matrix));
-        Box::new(Chooser { structure, memo, refuter, effort: 0 })
+        Box::new(Chooser {
+            solver: Solver::new(structure, memo, Arc::clone(&shared.candidates)),
+            leader: shared.leader(),
+            guide: Guide::new(),
+            has_listed: false,
+            refuter: shared.automatic.as_ref().map(|(_, r)| Proving::new(Arc::clone(r), matrix)),
+            shared: Arc::clone(shared),
+        })
     }
 
     pub fn links(&self, matrix: &Arc<Matrix>, start: &Start) -> Links {
@@ -91,118 +141,97 @@ impl Method {
     }
 
     fn choices(&self, matrix: &Matrix, start: &Start) -> Choices {
-        Choices::new(start, Ranker::new(self.branching.clone(), matrix.primary_count()))
-    }
-}
-
-/// The data structure that the top of the tree is walked on.
-enum Structure {
-    Bits(Box<dyn BitPosition>),
-    Links(Box<Links>, Option<Handover>),
-}
-
-impl Structure {
-    fn position(&mut self) -> &mut dyn Position {
-        match self {
-            Self::Bits(whole) => &mut **whole,
-            Self::Links(links, _) => &mut **links,
-        }
-    }
-
-    /// Searches below the node with the bit engine, if that can and should.
-    fn search_bits(&mut self, job: &mut Job<'_>) -> Option<Visit> {
-        match self {
-            Self::Bits(whole) => Some(whole.search_below(job)),
-            Self::Links(links, handover) => handover.as_mut()?.search_below(links, job),
-        }
+        let rule = self.branching.clone();
+        Choices::new(matrix, start, &Tactic { rule, pruning: Pruning::NONE, place: FIXED })
     }
 }
 
 struct Chooser<'f> {
-    structure: Structure,
-    memo: Option<MemoSearch<'f>>,
+    solver: Solver<'f>,
+    shared: Arc<Shared>,
+    /// As this thread last heard. It stays the same through a survey, whose tree depends on it.
+    leader: usize,
+    guide: Guide,
+    has_listed: bool,
     refuter: Option<Proving>,
-    /// The position's effort that has been accounted for.
-    effort: u64,
 }
 
 impl Chooser<'_> {
-    fn new_effort(&mut self) -> u64 {
-        let before = self.effort;
-        self.effort = self.structure.position().effort();
-        self.effort - before
+    fn is_refuted(&mut self, job: &Job<'_>) -> bool {
+        self.refuter.as_mut().is_some_and(|refuter| refuter.is_refuted(job))
+    }
+
+    fn search(&mut self, job: &mut Job<'_>) -> Visit {
+        self.has_listed |= job.lists_solutions();
+        if let Some((trial, _)) = self.shared.automatic.as_ref().filter(|_| job.may_adapt()) {
+            let visit = trial.visit(&mut self.solver, job);
+            self.leader = trial.leader();
+            if let Some(visit) = visit {
+                return visit;
+            }
+        }
+        if job.lists_solutions() && !job.is_sample() && self.solver.breaks_order(self.leader) {
+            // The guide goes by the clock, which a job that must be repeatable has no use for.
+            if job.is_timed() {
+                return self.guide.visit(&mut self.solver, self.leader, job);
+            }
+            self.solver.adopt(FIXED);
+        } else {
+            self.solver.adopt(self.leader);
+        }
+        self.solver.visit(job)
     }
 }
 
 impl Cursor for Chooser<'_> {
     fn choice(&mut self) -> Option<u32> {
-        self.structure.position().fixed_pick()
+        self.solver.choice()
     }
 
-    fn enter(&mut self, item: u32, moves: &mut Vec<u32>) -> bool {
-        self.enter_first(item, usize::MAX, moves).is_some()
+    fn enter(&mut self, choice: u32, moves: &mut Vec<u32>) -> bool {
+        self.solver.enter(choice, moves)
     }
 
-    fn enter_first(&mut self, item: u32, most: usize, moves: &mut Vec<u32>) -> Option<usize> {
-        let position = self.structure.position();
-        position.is_open(item).then(|| position.enter(item, most, moves))
+    fn enter_first(&mut self, choice: u32, most: usize, moves: &mut Vec<u32>) -> Option<usize> {
+        if Choice::from_number(choice) == Choice::Pruned {
+            self.solver.adopt(self.leader);
+        }
+        self.solver.enter_first(choice, most, moves)
     }
 
-    fn advance(&mut self, option: u32) {
-        self.structure.position().advance(option);
+    fn advance(&mut self, step: u32) {
+        self.solver.advance(step);
     }
 
     fn retreat(&mut self) {
-        self.structure.position().retreat();
+        self.solver.retreat();
     }
 
     fn leave(&mut self) {
-        self.structure.position().leave();
+        self.solver.leave();
+    }
+
+    /// The top of the tree was branched by whatever led then. A new leader may have a far better item.
+    fn without(&self, _item: u32, option: u32) -> Option<u32> {
+        let is_new = self.shared.automatic.is_some() && self.shared.leader() != FIXED;
+        (is_new && !self.has_listed).then(|| Choice::Without(option).number())
     }
 
     fn size(&self) -> Option<usize> {
-        Some(match &self.structure {
-            Structure::Bits(whole) => whole.live_count(),
-            Structure::Links(links, _) => links.live_count(),
-        })
+        self.solver.size()
     }
 
     fn visit(&mut self, job: &mut Job<'_>) -> Visit {
-        if self.refuter.as_mut().is_some_and(|refuter| refuter.is_refuted(job)) {
+        if self.is_refuted(job) {
             return Visit::Done;
         }
-        let effort = self.new_effort();
-        job.spend(effort as usize / 4);
-        if let Some(memo) = self.memo.as_mut().filter(|_| !job.is_sample()) {
-            memo.note_effort(effort);
-        }
-        let position = self.structure.position();
-        let item = match position.pick() {
-            None => {
-                job.found(position.chosen());
-                return Visit::Done;
-            }
-            Some(Branch { ways: 0, .. }) => return Visit::Done,
-            Some(Branch { ways: 1, item }) => return Visit::Branch(item),
-            Some(Branch { item, .. }) if job.is_sample() => return Visit::Branch(item),
-            Some(Branch { item, .. }) => item,
-        };
-        if let Some(memo) = self.memo.as_mut().filter(|memo| memo.is_worth_trying(job)) {
-            let visit = memo.count(position, job);
-            // The memo has paid for its own moves.
-            self.new_effort();
-            return visit;
-        }
         let nodes_before = job.nodes();
-        let visit = self.structure.search_bits(job);
-        if let Some(refuter) = self.refuter.as_mut().filter(|_| visit.is_some()) {
+        let visit = self.search(job);
+        if job.nodes() > nodes_before {
             // The job may end with this visit, and with it the news of any solution.
-            refuter.is_refuted(job);
+            self.is_refuted(job);
         }
-        if let Some(memo) = &mut self.memo {
-            memo.note_bit_nodes(job.nodes() - nodes_before);
-        }
-        visit.unwrap_or(Visit::Branch(item))
+        visit
     }
 }
 

@@ -2,18 +2,19 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::choose::{Engine, Method};
+use super::choose::{Engine, Method, Shared};
 use super::cover::Cover;
 use super::memo::{Cache, Memo};
-use super::refuter::Refuter;
+
 use crate::cpu::Backend;
 use crate::driver::error::SearchError;
 use crate::driver::search::{OwnedSearch, Search};
-use crate::driver::summary::Summary;
+
 use crate::driver::tree::forest::{Cursor, Forest, Identity, Listing};
 use crate::driver::watcher::Watcher;
 use crate::engine::links::Links;
 use crate::engine::rules::Branching;
+use crate::engine::tactic::{Pruning, WIDEST_LOOKAHEAD};
 use crate::model::givens::{Givens, Obstacle, Start, add_to};
 use crate::model::matrix::Matrix;
 use crate::model::problem::Problem;
@@ -27,7 +28,7 @@ pub struct ExactCover {
     pub(super) method: Method,
     cache: Cache,
     start: OnceLock<Result<Start, Obstacle>>,
-    refuter: OnceLock<Arc<Refuter>>,
+    shared: OnceLock<Arc<Shared>>,
 }
 
 impl<I> Problem<I> {
@@ -65,18 +66,61 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
         self
     }
 
-    /// Sets the rule that picks the item to branch on. With this or an [`engine`](Self::engine), the
-    /// search is just that one, and looks for no [proof](Self::proof) on the side.
-    pub fn branching(mut self, rule: Branching) -> Self {
-        self.forest.method.branching = rule;
-        self.forest.method.is_explicit = true;
-        self
+    /// Sets the rule that picks the item to branch on.
+    ///
+    /// A search with no rule, [`engine`](Self::engine), [`lookahead`](Self::lookahead) or
+    /// [`binary`](Self::binary) branching finds its own method by trial, and looks for a
+    /// [proof](Self::proof) on the side. With any of them it does just what it is told.
+    pub fn branching(self, rule: Branching) -> Self {
+        self.insist(|method| method.branching = rule)
     }
 
     /// Sets the data structure.
-    pub fn engine(mut self, engine: Engine) -> Self {
-        self.forest.method.engine = engine;
+    pub fn engine(self, engine: Engine) -> Self {
+        self.insist(|method| method.engine = engine)
+    }
+
+    /// Before each branch, rules out the options that clash with every option of some item, for the
+    /// items that have at most `options`. Above 254 makes no difference. The order of a listing
+    /// stays the same. It needs the bit engine, and takes the place of the memo.
+    ///
+    /// ```
+    /// // Whichever option `a` gets, `b` cannot have `x`.
+    /// let problem: dlx_core::Problem = "a b c | x\na x\na c x\nb x\nb\nc".parse()?;
+    /// let summary = problem.search().lookahead(8).count()?;
+    /// assert_eq!((summary.count.to_u64(), &*summary.method), (Some(2), "search, lookahead 8"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn lookahead(self, options: usize) -> Self {
+        self.insist(|method| method.pruning.lookahead = options.min(WIDEST_LOOKAHEAD.into()) as u8)
+    }
+
+    /// Picks the item afresh after each option that has been tried. The rest is as for
+    /// [`lookahead`](Self::lookahead).
+    pub fn binary(self) -> Self {
+        self.insist(|method| method.pruning.is_binary = true)
+    }
+
+    /// Adds a rule to those that the search tries by itself. If it wins, the summary has its `name`.
+    ///
+    /// ```
+    /// use dlx_core::{Branching, Problem};
+    ///
+    /// let problem: Problem = "a #b\na\n#b\na #b".parse()?;
+    /// let sharp = Branching::prefer(&problem, |name| name.starts_with('#'));
+    /// assert_eq!(problem.search().also_try("sharp", sharp).count()?.count, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn also_try(mut self, name: impl Into<String>, rule: Branching) -> Self {
+        self.forest.method.rivals.push((name.into(), rule));
+        self.forest.shared.take();
+        self
+    }
+
+    fn insist(mut self, change: impl FnOnce(&mut Method)) -> Self {
+        change(&mut self.forest.method);
         self.forest.method.is_explicit = true;
+        self.forest.shared.take();
         self
     }
 
@@ -107,20 +151,25 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
 
 impl ExactCover {
     pub(super) fn new(matrix: Arc<Matrix>, givens: Givens, method: Method) -> Self {
-        let (cache, start, refuter) =
+        let (cache, start, shared) =
             (Cache::new(Cache::DEFAULT_BYTES), OnceLock::new(), OnceLock::new());
-        Self { matrix, givens, method, cache, start, refuter }
+        Self { matrix, givens, method, cache, start, shared }
     }
 
-    fn refuter(&self) -> Option<Arc<Refuter>> {
-        let start = self.valid_start().filter(|_| !self.method.is_explicit)?;
-        Some(Arc::clone(self.refuter.get_or_init(|| Arc::new(Refuter::new(start.clone())))))
+    /// With no `cache` there is no memo.
+    fn cursor_with<'f>(&self, cache: Option<&'f Cache>) -> Box<dyn Cursor + 'f> {
+        let share = |start| self.shared.get_or_init(|| Arc::new(self.method.share(start)));
+        self.method.cursor(
+            &self.matrix,
+            self.valid_start().map(|start| (start, share(start))),
+            cache,
+        )
     }
 
     /// Drops what was worked out under other givens.
     fn forget(&mut self) {
         self.start.take();
-        self.refuter.take();
+        self.shared.take();
         self.cache.clear();
     }
 
@@ -139,7 +188,7 @@ impl ExactCover {
 
     /// A cursor that borrows nothing, since a listing has no use for the memo.
     pub(super) fn listing_cursor(&self) -> Box<dyn Cursor> {
-        self.method.cursor(&self.matrix, self.valid_start(), None, self.refuter())
+        self.cursor_with(None)
     }
 }
 
@@ -159,12 +208,15 @@ impl Forest for ExactCover {
     }
 
     fn cursor(&self) -> Box<dyn Cursor + '_> {
-        self.method.cursor(&self.matrix, self.valid_start(), Some(&self.cache), self.refuter())
+        self.cursor_with(Some(&self.cache))
     }
 
     fn method(&self) -> &str {
-        let is_refuted = self.refuter.get().is_some_and(|refuter| refuter.has_proof());
-        if is_refuted { Summary::BY_PROOF } else { "search" }
+        self.shared.get().map_or("search", |shared| shared.name())
+    }
+
+    fn adapts(&self) -> bool {
+        !self.method.is_explicit
     }
 
     fn is_repeatable(&self) -> bool {
@@ -172,10 +224,17 @@ impl Forest for ExactCover {
     }
 
     fn validate(&self) -> Result<(), SearchError> {
-        if !self.method.branching.fits(self.matrix.primary_count()) {
+        let Method { branching, rivals, pruning, engine, memo, .. } = &self.method;
+        if *pruning != Pruning::NONE && (*engine == Engine::Links || *memo == Memo::On) {
+            return Err(SearchError::Settings(
+                "lookahead and binary branching work neither on the links alone nor with the memo",
+            ));
+        }
+        let mut rules = rivals.iter().map(|(_, rule)| rule).chain([branching]);
+        if !rules.all(|rule| rule.fits(self.matrix.primary_count())) {
             return Err(SearchError::Settings("the preferred items belong to another problem"));
         }
-        if self.method.memo == Memo::On && self.matrix.has_multiplicities() {
+        if *memo == Memo::On && self.matrix.has_multiplicities() {
             return Err(SearchError::Settings("the memo does not work with multiplicities"));
         }
         match self.givens.stray_option(&self.matrix) {

@@ -183,7 +183,8 @@ impl Batches {
             if options.len() < MOST_AHEAD { Taken::Kept } else { Taken::Full }
         };
         let time = self.spent.clamp(SHORTEST_AHEAD, LONGEST_AHEAD);
-        let budget = Budget { time, solutions: self.found.max(1), ..Budget::UNLIMITED };
+        let budget =
+            Budget { time, solutions: self.found.max(1), may_adapt: true, ..Budget::UNLIMITED };
         let signals = Signals::default();
         let (began, mut job) =
             (signals.clock.now(), Job::new(&signals, budget, Some(Box::new(sink))));

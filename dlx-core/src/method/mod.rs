@@ -1,13 +1,20 @@
 //! What is done with a position: listing and counting its solutions, and the choice of how.
 
+mod attempt;
+mod candidate;
 pub(crate) mod choose;
 pub(crate) mod cover;
 pub(crate) mod exact_cover;
 pub(crate) mod explain;
+mod guide;
 mod handover;
 pub(crate) mod iterator;
 pub(crate) mod memo;
 pub(crate) mod observed;
+mod order;
 mod refuter;
+mod solver;
+mod standings;
 #[cfg(test)]
 mod tests;
+mod trial;

@@ -15,7 +15,7 @@ use self::print::Printer;
 pub use self::print::entries_of;
 
 use crate::exit::Exit;
-use crate::flags::{EngineFlags, ResultFlags, RunFlags};
+use crate::flags::{EngineFlags, ResultFlags, Rule, RunFlags};
 use crate::input::{ProblemFlags, expect_piped, is_stdin};
 
 use crate::runner::Runner;
@@ -62,6 +62,14 @@ pub struct Args {
 
     #[command(flatten)]
     method: EngineFlags,
+
+    /// Before each branch, rule out what clashes with all options of an item that has at most K
+    #[arg(long, value_name = "K", conflicts_with_all = ["random", "one"], help_heading = "Method")]
+    lookahead: Option<usize>,
+
+    /// Pick the item afresh after each option that has been tried
+    #[arg(long, conflicts_with_all = ["random", "one"], help_heading = "Method")]
+    binary: bool,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
@@ -107,6 +115,19 @@ impl Args {
         let mut search = search.backend(self.run.backend()).memo(self.method.memo(self.results)?);
         if let Some(rule) = self.method.branching {
             search = search.branching(rule.for_problem(problem));
+        }
+        let is_sharp = |name: &String| name.starts_with('#');
+        if problem.primary_items().iter().any(is_sharp)
+            && !problem.primary_items().iter().all(is_sharp)
+        {
+            search = search.also_try("sharp", Rule::Sharp.for_problem(problem));
+            search = search.also_try("nonsharp", Rule::Nonsharp.for_problem(problem));
+        }
+        if let Some(options) = self.lookahead {
+            search = search.lookahead(options);
+        }
+        if self.binary {
+            search = search.binary();
         }
         if let Some(engine) = self.method.engine() {
             search = search.engine(engine);

@@ -7,9 +7,9 @@ use super::survey::{LARGEST, Survey, finite, survey};
 use crate::driver::error::SearchError;
 use crate::driver::tree::dice::Dice;
 use crate::driver::tree::forest::Forest;
-use crate::driver::tree::job::{Budget, Job, Signals, Sink, Taken, Work};
+use crate::driver::tree::job::{Budget, Job, Signals, Work};
 use crate::driver::tree::piece::Piece;
-use crate::driver::tree::sink::{NewEncoder, counting_sink};
+use crate::driver::tree::sink::{NewEncoder, discarding_sink};
 use crate::driver::tree::walker::Walker;
 
 /// Surveys get twice as wide every four, until there are this many or they have taken this long.
@@ -22,6 +22,9 @@ const MOST_SURVEYING_TIME: Duration = Duration::from_millis(900);
 const TRIALS: usize = 16;
 const TRIAL_TIME: Duration = Duration::from_millis(20);
 const MOST_TRIAL_TIME: Duration = Duration::from_millis(330);
+/// A forest that finds its own method is first run for so many jobs, of this length.
+const WARM_UP_JOBS: u32 = 100;
+const WARM_UP_JOB: Duration = Duration::from_millis(8);
 
 /// A guess at a whole search, from random samples. Each `_error` is a standard error.
 ///
@@ -52,6 +55,22 @@ pub struct Estimate {
 impl Estimate {
     /// The number at which guesses stop growing, so that they stay finite.
     pub const LARGEST: f64 = LARGEST;
+
+    fn exactly(whole: &Work, forest: &dyn Forest, threads: usize) -> Self {
+        let excess = forest.excess_slot().map_or(0.0, |slot| whole.tally.get(slot).to_f64());
+        Self {
+            solutions: finite(whole.tally.get(0).to_f64() - excess)
+                / f64::from(forest.divisor().max(1)),
+            solutions_error: 0.0,
+            nodes: finite(whole.tree_size()),
+            nodes_error: 0.0,
+            seconds: whole.seconds / threads as f64,
+            seconds_error: 0.0,
+            threads,
+            probes: 1,
+            reliable: true,
+        }
+    }
 }
 
 pub(crate) fn estimate(
@@ -62,6 +81,11 @@ pub(crate) fn estimate(
     signals: &Signals<'_>,
 ) -> Result<Estimate, SearchError> {
     let mut walker = Walker::new(forest.cursor());
+    if forest.adapts()
+        && let Some(whole) = warm_up(forest, encoder, &mut walker, signals)?
+    {
+        return Ok(Estimate::exactly(&whole, forest, threads));
+    }
 
     let surveys = take_surveys(forest, &mut walker, seed, signals);
 
@@ -124,6 +148,24 @@ pub(crate) fn estimate(
     })
 }
 
+/// Runs the search for a moment, so that it finds its method. Returns its work if it ends.
+fn warm_up(
+    forest: &dyn Forest,
+    encoder: Option<&NewEncoder<'_>>,
+    walker: &mut Walker<'_>,
+    signals: &Signals<'_>,
+) -> Result<Option<Work>, SearchError> {
+    let signals = signals.for_at_most((WARM_UP_JOB * WARM_UP_JOBS).min(signals.time_left() / 3));
+    let budget = Budget { time: WARM_UP_JOB, may_adapt: true, ..Budget::UNLIMITED };
+    let (mut pending, mut work) = (vec![Piece::default()], Work::default());
+    while let Some(piece) = pending.pop_if(|_| !signals.should_stop()) {
+        let mut job = Job::new(&signals, budget, discarding_sink(forest, encoder));
+        pending.extend(walker.take_turn(&piece, &mut job)?.into_iter().rev());
+        work.merge(&job.finish_timed());
+    }
+    Ok(pending.is_empty().then_some(work))
+}
+
 /// Surveys of the whole tree, with their widths. Only the first may be unfinished.
 fn take_surveys(
     forest: &dyn Forest,
@@ -155,18 +197,8 @@ fn time_trial(
     start: &Piece,
     signals: &Signals<'_>,
 ) -> Result<Work, SearchError> {
-    let sink = encoder.map(|new_encoder| {
-        let (mut encode, mut bytes) = (new_encoder(), Vec::new());
-        Box::new(move |solution: &[u32]| {
-            if forest.keeps(solution) {
-                bytes.clear();
-                encode(solution, &mut bytes);
-            }
-            Taken::Kept
-        }) as Box<Sink<'_>>
-    });
     let budget = Budget { time: TRIAL_TIME, ..Budget::UNLIMITED };
-    let mut job = Job::new(signals, budget, sink.or_else(|| counting_sink(forest)));
+    let mut job = Job::new(signals, budget, discarding_sink(forest, encoder));
     walker.search(start, &mut job)?;
     Ok(job.finish_timed())
 }

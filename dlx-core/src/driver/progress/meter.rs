@@ -44,6 +44,10 @@ struct Left {
 #[derive(Debug, Default)]
 pub(crate) struct Meter {
     sightings: Vec<Sighting>,
+    /// How many times the method has changed, and where the run stood at the last. The pace of
+    /// what came before says nothing of what is left.
+    changes: usize,
+    origin: Standing,
     pub pace: Pace,
     /// The share of the whole search's time that is behind it, whatever the limit.
     pub of_search: f64,
@@ -53,6 +57,13 @@ pub(crate) struct Meter {
 }
 
 impl Meter {
+    pub fn note_changes(&mut self, changes: usize, now: Standing) {
+        if changes != self.changes {
+            self.sightings.clear();
+            (self.changes, self.origin, self.pace) = (changes, now, Pace::after(now.done));
+        }
+    }
+
     pub fn add(&mut self, mut sighting: Sighting) {
         self.pace.add(std::mem::take(&mut sighting.left.timed));
         self.sightings.push(sighting);
@@ -86,13 +97,17 @@ impl Meter {
     }
 
     fn search_left(&self, now: &Standing) -> Option<Left> {
-        let done =
-            Some(now.done.nodes).filter(|&done| done > 0.0 && self.has_enough_sightings())?;
-        let left = pooled(&self.sightings, done)?;
-        let slowdown = self.pace.slowdown(now.done);
-        let seconds = |nodes: f64| finite(now.searching_seconds * slowdown * (nodes / done));
+        let done = now.done.since(self.origin.done);
+        if done.nodes <= 0.0 || !self.has_enough_sightings() {
+            return None;
+        }
+        let left = pooled(&self.sightings, now.done.nodes)?;
+        let taken =
+            (now.searching_seconds - self.origin.searching_seconds) * self.pace.slowdown(done);
+        let seconds = |nodes: f64| finite(taken * (nodes / done.nodes));
         // A memo gets faster as it fills, so its pace so far says nothing of the time left.
-        let is_remembered = 2.0 * now.remembered_nodes > now.done.nodes;
+        let is_remembered =
+            2.0 * (now.remembered_nodes - self.origin.remembered_nodes) > done.nodes;
         Some(if left.is_reliable() {
             let likely = (!is_remembered).then(|| seconds(left.value));
             Left { likely, cautious: seconds(left.value + CAUTION * left.error) }
@@ -145,15 +160,15 @@ mod tests {
         Standing { seconds: 10.0, searching_seconds: 10.0, done, ..Standing::default() }
     }
 
+    fn sighting(done: f64, nodes: f64) -> Sighting {
+        Sighting { done, left: Survey { nodes, ..Survey::default() }, width: 16, changes: 0 }
+    }
+
     /// Reads a meter whose surveys, all just made, saw so many nodes left.
     fn read(lefts: &[f64], now: Standing) -> Meter {
         let mut meter = Meter::default();
         for &nodes in lefts {
-            meter.add(Sighting {
-                done: now.done.nodes,
-                left: Survey { nodes, ..Survey::default() },
-                width: 16,
-            });
+            meter.add(sighting(now.done.nodes, nodes));
         }
         meter.read(&now);
         meter
@@ -198,10 +213,23 @@ mod tests {
     }
 
     #[test]
+    fn a_new_method_is_measured_by_its_own_surveys_and_pace() {
+        let mut meter = read(&[1e12; 4], standing());
+        meter.note_changes(1, standing());
+        let done = Effort { nodes: 1e4 + 20.0, seconds: 12.0 };
+        let later = Standing { seconds: 12.0, searching_seconds: 12.0, done, ..standing() };
+        meter.read(&later);
+        assert_eq!(meter.seconds_left, None);
+        (0..4).for_each(|_| meter.add(sighting(done.nodes, 120.0)));
+        meter.read(&later);
+        assert_eq!((meter.seconds_left, meter.of_job), (Some(12.0), 0.5));
+    }
+
+    #[test]
     fn a_late_survey_outweighs_early_ones() {
         let mut meter = Meter::default();
         for (done, nodes) in [(0.0, 1.2e4), (10.0, 1.3e4), (9.9e3, 200.0), (1e4, 100.0)] {
-            meter.add(Sighting { done, left: Survey { nodes, ..Survey::default() }, width: 16 });
+            meter.add(sighting(done, nodes));
         }
         meter.read(&standing());
         assert!(meter.seconds_left.is_some_and(|left| (0.1..0.11).contains(&left)), "{meter:?}");

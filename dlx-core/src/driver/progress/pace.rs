@@ -21,6 +21,12 @@ pub(crate) struct Effort {
     pub seconds: f64,
 }
 
+impl Effort {
+    pub fn since(self, earlier: Self) -> Self {
+        Self { nodes: self.nodes - earlier.nodes, seconds: self.seconds - earlier.seconds }
+    }
+}
+
 #[derive(Debug)]
 struct Leaf {
     path: Piece,
@@ -40,6 +46,11 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
+    /// One that knows nothing of the work so far.
+    pub fn after(done: Effort) -> Self {
+        Self { latest: done, ..Self::default() }
+    }
+
     pub fn add(&mut self, leaves: Vec<TimedLeaf>) {
         let mean = leaves.iter().map(|leaf| leaf.nodes / leaves.len() as f64).sum::<f64>();
         self.ahead.extend(leaves.into_iter().map(|TimedLeaf { path, nodes, pace }| Leaf {
@@ -52,7 +63,7 @@ impl Pace {
 
     /// Notes that the run has come to `front`, with this much work.
     pub fn reach(&mut self, front: &Piece, done: Effort) {
-        let (seconds, nodes) = (done.seconds - self.latest.seconds, done.nodes - self.latest.nodes);
+        let Effort { nodes, seconds } = done.since(self.latest);
         if seconds <= 0.0 || nodes <= 0.0 {
             return;
         }

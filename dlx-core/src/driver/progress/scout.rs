@@ -26,6 +26,8 @@ pub(crate) struct Sighting {
     pub done: f64,
     pub left: Survey,
     pub width: usize,
+    /// How many times the method had changed. Surveys under different methods are of different trees.
+    pub changes: usize,
 }
 
 impl Sighting {
@@ -42,8 +44,12 @@ pub(crate) struct Scout {
     dice: Dice,
     /// Of the run's age.
     share: f64,
+    method: String,
+    changes: usize,
+    /// The run's age when it took up that method. All other ages here count from then.
+    origin: Duration,
     width: usize,
-    /// The run's age at which the next survey is due.
+    /// The age at which the next survey is due.
     due: Duration,
     spent: Duration,
     /// How long the next is expected to take.
@@ -51,21 +57,31 @@ pub(crate) struct Scout {
 }
 
 impl Scout {
-    pub fn new(seed: u64, threads: usize) -> Self {
-        let share = (SHARE * threads as f64).min(0.5);
-        let due = SHORTEST.div_f64(SHARE);
+    pub fn new(seed: u64, threads: usize, method: &str) -> Self {
+        Self::starting(Dice::new(seed), (SHARE * threads as f64).min(0.5), method)
+    }
+
+    fn starting(dice: Dice, share: f64, method: &str) -> Self {
         Self {
-            dice: Dice::new(seed),
+            dice,
             share,
+            method: method.to_owned(),
+            changes: 0,
+            origin: Duration::ZERO,
             width: 1,
-            due,
+            due: SHORTEST.div_f64(SHARE),
             spent: Duration::ZERO,
             planned: SHORTEST,
         }
     }
 
-    pub fn is_due(&self, age: Duration) -> bool {
-        age >= self.due
+    /// A new method has a new tree, so the surveys then begin again.
+    pub fn is_due(&mut self, age: Duration, method: &str) -> bool {
+        if method != self.method {
+            let afresh = Self::starting(self.dice.clone(), self.share, method);
+            *self = Self { origin: age, changes: self.changes + 1, ..afresh };
+        }
+        age.saturating_sub(self.origin) >= self.due
     }
 
     /// Surveys the pieces that are left, and plans the next survey. `None` if it took too long.
@@ -86,12 +102,14 @@ impl Scout {
 
         let nearness =
             if left.is_finished { (left.nodes / done.max(1.0)).clamp(0.1, 1.0) } else { 1.0 };
+        let age = age.saturating_sub(self.origin);
         let wanted = age.mul_f64(self.share * SPACING * nearness).clamp(SHORTEST, LONGEST);
         let growth = wanted.div_duration_f64(taken).min(3.0);
         self.width = ((width as f64 * growth).round() as usize).clamp(1, WIDEST);
         self.planned = taken.mul_f64(self.width as f64 / width as f64).max(wanted);
         self.spent += taken;
         self.due = (self.spent + self.planned / 2).div_f64(self.share);
-        left.is_finished.then_some(Sighting { done, left, width })
+        let is_valid = left.is_finished && forest.method() == self.method;
+        is_valid.then_some(Sighting { done, left, width, changes: self.changes })
     }
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::driver::tree::dice::Dice;
-use crate::driver::tree::forest::Forest;
+use crate::driver::tree::forest::{Cursor, Forest};
 use crate::driver::tree::job::{Budget, Job, Signals, Visit};
 use crate::driver::tree::piece::{Piece, Step};
 use crate::driver::tree::sink::counting_sink;
@@ -97,6 +97,8 @@ impl Surveyor<'_, '_> {
 
     /// Takes in a piece that has no fork.
     fn begin(&mut self, piece: &Piece) -> Option<()> {
+        let loosened = self.walker.loosen(piece);
+        let piece = loosened.as_ref().unwrap_or(piece);
         self.seek(piece)?;
         if piece.steps.is_empty() {
             return self.examine(1.0);
@@ -156,7 +158,9 @@ impl Surveyor<'_, '_> {
     fn visit(&mut self, weight: f64) -> Result<u64, u32> {
         let budget = Budget { is_sample: true, ..Budget::UNLIMITED };
         let mut job = Job::new(self.signals, budget, counting_sink(self.forest));
-        if let Visit::Branch(choice) = self.walker.walk.visit(&mut job) {
+        let visit = Cursor::visit(&mut *self.walker.walk, &mut job);
+        if let Visit::Branch(choice) = visit {
+            self.survey.nodes = finite(self.survey.nodes + weight * job.nodes() as f64);
             return Err(choice);
         }
         let (Survey { nodes, solutions, .. }, work) = (&mut self.survey, job.finish());

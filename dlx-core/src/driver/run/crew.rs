@@ -115,16 +115,22 @@ impl<'s, 'a> Crew<'s, 'a> {
         let _stop = StopOnDrop(self);
         while let Some(ticket) = self.next_ticket() {
             let walker = walker.get_or_insert_with(|| Walker::new(self.orders.forest.cursor()));
+            let method = self.orders.forest.method();
             self.do_job(walker, &ticket, self.signals);
-            self.scout_if_due(walker);
+            // Otherwise this walker may not have heard of the change.
+            if method == self.orders.forest.method() {
+                self.scout_if_due(walker, method);
+            }
         }
     }
 
     /// A worker surveys between its jobs, so that the survey sees what the worker has learnt, runs
     /// at its speed, and takes no core of its own.
-    fn scout_if_due(&self, walker: &mut Walker<'a>) {
+    fn scout_if_due(&self, walker: &mut Walker<'a>, method: &str) {
         let (age, mut shared) = (self.signals.clock.since(self.orders.started), self.lock());
-        let Some(mut scout) = shared.scout.take_if(|scout| scout.is_due(age)) else { return };
+        let Some(mut scout) = shared.scout.take_if(|scout| scout.is_due(age, method)) else {
+            return;
+        };
         let (pending, done) = (shared.queue.pending(), shared.queue.done);
         drop(shared);
         let sighting = scout.look(self.orders.forest, walker, &pending, done, age, self.signals);
@@ -200,7 +206,7 @@ impl<'s, 'a> Crew<'s, 'a> {
             }
         };
         let mut job = Job::new(signals, budget, sink);
-        let rest = walker.search(piece, &mut job)?.map_or_else(Vec::new, Piece::fan_out);
+        let rest = walker.take_turn(piece, &mut job)?;
         let work = job.finish_timed();
         if bytes.len() < bytes.capacity() / 4 {
             // A few solutions may wait long for earlier ones, and must not hold a large buffer.

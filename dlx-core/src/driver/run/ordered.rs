@@ -146,6 +146,7 @@ impl<'r> Run<'r, '_> {
             nodes: self.settings.job_nodes.unwrap_or(u64::MAX),
             solutions: self.settings.limit.map_or(u128::MAX, raw_limit),
             is_sample: false,
+            may_adapt: true,
         }
     }
 
@@ -155,10 +156,9 @@ impl<'r> Run<'r, '_> {
         crew: &Crew<'_, 'r>,
         mut walker: Option<Walker<'r>>,
     ) -> Result<Option<Walker<'r>>, SearchError> {
-        crew.lock().scout = self
-            .watcher
-            .wants_progress()
-            .then(|| Scout::new(self.settings.seed, self.settings.thread_count()));
+        let (seed, threads) = (self.settings.seed, self.settings.thread_count());
+        crew.lock().scout =
+            self.watcher.wants_progress().then(|| Scout::new(seed, threads, self.forest.method()));
         let first = walker
             .as_mut()
             .filter(|_| !self.is_over())
@@ -217,7 +217,11 @@ impl<'r> Run<'r, '_> {
     fn collect(&mut self, crew: &Crew<'_, 'r>) -> Result<(), SearchError> {
         let (chunks, pending) = crew.collect()?;
         self.pending = pending;
-        crew.lock().sightings.drain(..).for_each(|sighting| self.meter.add(sighting));
+        let sightings = std::mem::take(&mut crew.lock().sightings);
+        for sighting in sightings {
+            self.meter.note_changes(sighting.changes, self.standing());
+            self.meter.add(sighting);
+        }
         for mut chunk in chunks {
             self.deliver(&mut chunk)?;
             crew.recycle(chunk.bytes);
@@ -294,7 +298,7 @@ impl<'r> Run<'r, '_> {
             if !left.is_finished {
                 break;
             }
-            self.meter.add(Sighting { done, left, width });
+            self.meter.add(Sighting { done, left, width, changes: 0 });
         }
     }
 

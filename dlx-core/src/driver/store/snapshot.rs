@@ -11,7 +11,8 @@ use crate::driver::tree::piece::{Piece, Step};
 use crate::driver::tree::tally::Tally;
 
 pub(crate) const MAGIC: &str = "dlx checkpoint ";
-const FORMAT: u32 = 1;
+/// Format 2 is format 1 with steps that [pass](Step::PASS), which the first release cannot follow.
+const FORMATS: [&str; 2] = ["1", "2"];
 
 /// How much of an output file had been written when a checkpoint was saved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,7 +38,9 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub fn encode(&self, signature: &Signature) -> String {
-        let mut text = format!("{MAGIC}{FORMAT}\n");
+        let mut steps = self.pending.iter().flat_map(|piece| &piece.steps);
+        let format = FORMATS[usize::from(steps.any(|step| step.from == Step::PASS))];
+        let mut text = format!("{MAGIC}{format}\n");
         let mut line = |name: &str, values: &mut dyn Iterator<Item = String>| {
             text.push_str(name);
             values.for_each(|value| _ = write!(text, " {value}"));
@@ -70,14 +73,14 @@ impl Snapshot {
         let format = text.strip_prefix(MAGIC).and_then(|rest| rest.lines().next());
         let format = format.ok_or(Refusal::NotACheckpoint)?;
         // A later format may have another kind of checksum.
-        if format.parse().is_ok_and(|format: u32| format > FORMAT) {
+        if format.parse().is_ok_and(|format: usize| format > FORMATS.len()) {
             return Err(Refusal::LaterFormat(format.to_owned()));
         }
         let body = &text[..text.rfind("checksum ").ok_or(Refusal::Damaged("it is cut short"))?];
         if text[body.len()..] != checksum_line(body) {
             return Err(Refusal::Damaged("its checksum is wrong"));
         }
-        if format != FORMAT.to_string() {
+        if !FORMATS.contains(&format) {
             return Err(MALFORMED);
         }
         let mut fields = Fields(body.lines());

@@ -4,6 +4,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// Random numbers that are the same for a seed on every machine and in every release.
+#[derive(Clone)]
 pub(crate) struct Dice(Xoshiro256PlusPlus);
 
 impl Dice {

@@ -25,9 +25,15 @@ pub trait Forest: Send + Sync {
         1
     }
 
-    /// A few words for the summary on how the run was done. It is asked at the end.
+    /// A few words for the summary on how the run is done. Whenever they change, so may the tree and
+    /// its pace, and the time left is worked out afresh.
     fn method(&self) -> &str {
         "search"
+    }
+
+    /// Whether it finds its method as it runs, so that an estimate should first run it for a moment.
+    fn adapts(&self) -> bool {
+        false
     }
 
     /// Whether [`Cursor::visit`] always branches as [`Cursor::choice`] does, so that every run
@@ -81,6 +87,10 @@ impl<F: Forest + ?Sized> Forest for Box<F> {
 
     fn method(&self) -> &str {
         (**self).method()
+    }
+
+    fn adapts(&self) -> bool {
+        (**self).adapts()
     }
 
     fn is_repeatable(&self) -> bool {
@@ -147,6 +157,13 @@ pub trait Cursor: Send {
 
     /// Undoes the latest [`enter`](Self::enter).
     fn leave(&mut self);
+
+    /// If the cursor would rather pick afresh than go on with the later moves of `choice`: a choice
+    /// that rules out the earlier move `step`, and has no move but `u32::MAX - 2`. Only a count asks.
+    #[doc(hidden)]
+    fn without(&self, _choice: u32, _step: u32) -> Option<u32> {
+        None
+    }
 
     /// A number that shrinks with the subtree below this node, such as that of the live options. It
     /// makes estimates far better on an uneven tree. A cursor that has one must settle each leaf

@@ -77,11 +77,18 @@ pub(crate) struct Budget {
     pub solutions: u128,
     /// Whether the job only looks at one node, for a survey.
     pub is_sample: bool,
+    /// Whether the cursor may try other methods, and take one up.
+    pub may_adapt: bool,
 }
 
 impl Budget {
-    pub const UNLIMITED: Self =
-        Self { time: Duration::MAX, nodes: u64::MAX, solutions: u128::MAX, is_sample: false };
+    pub const UNLIMITED: Self = Self {
+        time: Duration::MAX,
+        nodes: u64::MAX,
+        solutions: u128::MAX,
+        is_sample: false,
+        may_adapt: false,
+    };
 }
 
 /// What a [`Sink`] did with a solution.
@@ -161,6 +168,20 @@ impl<'a> Job<'a> {
             paused: false,
             rest: Vec::new(),
         }
+    }
+
+    /// A job with the same budget of nodes, whose results this one may [take over](Self::take_over).
+    pub(crate) fn aside<'b>(
+        &self,
+        signals: &'b Signals<'b>,
+        sink: Option<Box<Sink<'b>>>,
+    ) -> Job<'b> {
+        Job::new(signals, Budget { nodes: self.budget.nodes, ..Budget::UNLIMITED }, sink)
+    }
+
+    pub(crate) fn take_over(&mut self, work: &Work) {
+        self.add_remembered(&work.tally.get(0), work.skipped_nodes);
+        self.add_nodes(work.nodes);
     }
 
     /// Whether each solution must go to [`found`](Self::found). If not, [`add`](Self::add) will do.
@@ -247,6 +268,24 @@ impl<'a> Job<'a> {
         self.budget.is_sample
     }
 
+    pub(crate) fn may_adapt(&self) -> bool {
+        self.budget.may_adapt
+    }
+
+    pub(crate) fn is_timed(&self) -> bool {
+        self.budget.time != Duration::MAX
+    }
+
+    /// Whether another thread is waiting for a share of the work.
+    pub(crate) fn is_wanted_elsewhere(&self) -> bool {
+        self.signals.hungry.load(Relaxed)
+    }
+
+    /// The time since the clock was last started.
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.signals.clock.since(self.started)
+    }
+
     pub(crate) fn has_found_any(&self) -> bool {
         self.solutions > 0
     }
@@ -272,15 +311,16 @@ impl<'a> Job<'a> {
 
     /// The same, with the time since the clock was last started.
     pub(crate) fn finish_timed(mut self) -> Work {
-        self.work.seconds = self.signals.clock.since(self.started).as_secs_f64();
+        self.work.seconds = self.elapsed().as_secs_f64();
         self.finish()
     }
 
+    /// Looks at the clock and the signals.
     #[cold]
-    fn poll(&mut self) {
+    pub(crate) fn poll(&mut self) {
         self.effort_until_poll = Self::POLL_EFFORT;
-        let elapsed = self.signals.clock.since(self.started);
-        let should_share = elapsed >= self.shortest && self.signals.hungry.load(Relaxed);
+        let elapsed = self.elapsed();
+        let should_share = elapsed >= self.shortest && self.is_wanted_elsewhere();
         self.paused |= elapsed >= self.budget.time || should_share || self.signals.should_stop();
     }
 }

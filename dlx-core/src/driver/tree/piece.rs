@@ -11,6 +11,13 @@ pub(crate) struct Step {
 }
 
 impl Step {
+    /// The one move of a choice that only narrows its node.
+    pub const PASS: u32 = u32::MAX - 2;
+
+    pub fn pass(choice: u32) -> Self {
+        Self::only(choice, Self::PASS)
+    }
+
     pub fn only(choice: u32, step: u32) -> Self {
         Self { choice, from: step, until: step + 1 }
     }
@@ -57,6 +64,20 @@ impl Piece {
     /// The piece that begins where this one does, and runs to the end of the tree.
     pub fn and_all_after(&self) -> Self {
         Self { steps: self.steps.iter().map(|step| Step::onward(step.choice, step.from)).collect() }
+    }
+
+    /// The pieces that hold all the rest of the tree, if no step of this one [passes](Step::PASS).
+    pub fn others(&self) -> impl Iterator<Item = Self> {
+        let beside = |level: usize, from, until| {
+            let mut piece = Self { steps: self.steps[..=level].to_vec() }.only_first();
+            (piece.steps[level].from, piece.steps[level].until) = (from, until);
+            (from < until).then_some(piece)
+        };
+        let levels = self.steps.iter().enumerate();
+        let earlier = levels.clone().filter_map(move |(level, step)| beside(level, 0, step.from));
+        earlier.chain(
+            levels.rev().filter_map(move |(level, step)| beside(level, step.until, u32::MAX)),
+        )
     }
 
     /// The levels above the last that still have later moves, from the top.

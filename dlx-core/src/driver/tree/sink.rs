@@ -14,3 +14,20 @@ pub(crate) fn counting_sink(forest: &dyn Forest) -> Option<Box<Sink<'_>>> {
         |solution: &[u32]| if forest.keeps(solution) { Taken::Kept } else { Taken::Refused };
     forest.is_selective().then(|| Box::new(judge) as Box<Sink<'_>>)
 }
+
+/// A sink that takes as long as that of a listing through `encoder`, or of a count, and keeps nothing.
+pub(crate) fn discarding_sink<'s>(
+    forest: &'s dyn Forest,
+    encoder: Option<&'s NewEncoder<'_>>,
+) -> Option<Box<Sink<'s>>> {
+    let Some(new_encoder) = encoder else { return counting_sink(forest) };
+    let (mut encode, mut bytes) = (new_encoder(), Vec::new());
+    Some(Box::new(move |solution: &[u32]| {
+        if !forest.keeps(solution) {
+            return Taken::Refused;
+        }
+        bytes.clear();
+        encode(solution, &mut bytes);
+        Taken::Kept
+    }))
+}

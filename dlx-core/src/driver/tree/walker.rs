@@ -1,16 +1,21 @@
 //! Walks the pieces of any forest.
 
+use std::ops::DerefMut;
+
 use super::forest::Cursor;
 use super::job::{Job, Signals, Visit};
-use super::piece::Piece;
+use super::piece::{Piece, Step};
 use super::stack::{Ending, Stack, Walk};
 use crate::driver::error::SearchError;
+
+/// Each move that is ruled out makes the path a step longer.
+const MOST_RULED_OUT: usize = 256;
 
 /// A cursor and its path. The path outlives a piece, since the next piece mostly shares it.
 pub(crate) type Walker<'f> = Stack<Box<dyn Cursor + 'f>>;
 
 /// A cursor adds its results to the job, so its subtrees need no value.
-impl Walk for Box<dyn Cursor + '_> {
+impl<P: DerefMut<Target: Cursor>> Walk for P {
     type Value = ();
 
     fn enter(&mut self, choice: u32, most: usize, moves: &mut Vec<u32>) -> Option<usize> {
@@ -34,7 +39,7 @@ impl Walk for Box<dyn Cursor + '_> {
     }
 }
 
-impl Walker<'_> {
+impl<W: Walk<Value = ()>> Stack<W> {
     /// Searches `piece` until it is done or the job pauses, and returns what is left of it.
     pub fn search(
         &mut self,
@@ -48,6 +53,39 @@ impl Walker<'_> {
             Some(last) => self.finish_levels(piece.forks().next().unwrap_or(last), job),
         };
         Ok((ending == Ending::Paused).then(|| self.rest(job)))
+    }
+}
+
+impl Walker<'_> {
+    /// Does one job of a run, and returns what is left of its piece, in parts that can be shared out.
+    pub fn take_turn(
+        &mut self,
+        piece: &Piece,
+        job: &mut Job<'_>,
+    ) -> Result<Vec<Piece>, SearchError> {
+        let loosened = if job.lists_solutions() { None } else { self.loosen(piece) };
+        let rest = self.search(loosened.as_ref().unwrap_or(piece), job)?;
+        Ok(rest.map_or_else(Vec::new, Piece::fan_out))
+    }
+
+    /// The same solutions in another order, if the piece is just the later moves of a choice and the
+    /// cursor would [rather](Cursor::without) rule out the earlier ones and pick afresh.
+    pub fn loosen(&mut self, piece: &Piece) -> Option<Piece> {
+        let (&last, above) = piece.steps.split_last().filter(|_| piece.forks().next().is_none())?;
+        self.walk.without(last.choice, 0)?;
+        let mut steps = [above, &[Step::onward(last.choice, 0)]].concat();
+        self.seek(&Piece { steps: steps.clone() }).ok()?;
+        let moves = self.list_open_moves().to_vec();
+        let (earlier, own) = moves.split_at(moves.partition_point(|&step| step < last.from));
+        let runs_to_the_end = own.len() > 1 && own.last() < Some(&last.until);
+        if !runs_to_the_end || !(1..=MOST_RULED_OUT).contains(&earlier.len()) {
+            return None;
+        }
+        steps.pop();
+        for &step in earlier {
+            steps.push(Step::pass(self.walk.without(last.choice, step)?));
+        }
+        Some(Piece { steps })
     }
 
     /// Goes down from where [`seek`](Self::seek) stops, as `skip` chooses among each number of

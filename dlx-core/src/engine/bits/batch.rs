@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::history::{Arrival, History};
 use super::measure::{Least, Measure};
+use super::set::bits;
 use super::table::{SATURATED, Table};
 
 /// The widest table that a batch takes, in words of options and in items.
@@ -190,15 +191,6 @@ impl Batch {
         }
         Some((solved, children))
     }
-}
-
-#[inline(always)]
-fn bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize % 64);
-        word &= word.wrapping_sub(1);
-        bit
-    })
 }
 
 /// Removes the first member of a set that has one, without a branch. Also says if it was the last.

@@ -8,7 +8,7 @@ use super::measure::Measure;
 use super::moves::{Mover, Node};
 use super::set;
 use super::set::Quad;
-use super::table::{SATURATED, Sizes};
+use super::table::{Sizes, has_saturated};
 use crate::driver::tree::job::Job;
 use crate::driver::tree::piece::Step;
 use crate::engine::position::Branch;
@@ -47,17 +47,21 @@ impl<C: Measure> Kernel<'_, '_, C> {
     ) -> ControlFlow<()> {
         let table = &self.mover.tables.stack[level];
         let (state, quads) = scratch.quads.split_at_mut(table.state_quads);
-        let (sizes, more_sizes) = scratch.sizes.split_at_mut(table.items.len().div_ceil(32));
+        let (sizes, more_sizes) = scratch.sizes.split_at_mut(table.groups());
         match start {
             Some(start) => state.copy_from_slice(start),
             None => table.fill(state),
         }
         self.mover.cpu.measure(table, state, sizes);
-        let node = Node { level, state, sizes };
-        let Some(branch) = self.settle(node, &mut quads[..state.len()]) else {
-            return Continue(());
-        };
         let scratch = Scratch { quads, sizes: more_sizes };
+        if level == 0 && self.mover.choices.tactic.prunes() {
+            return self.mover.cpu.run(
+                #[inline(always)]
+                || self.search_pruned(level, state, sizes, None, scratch),
+            );
+        }
+        let node = Node { level, state, sizes };
+        let Some(branch) = self.settle(node, scratch.quads) else { return Continue(()) };
         if level == 0 {
             self.descend(node, branch, scratch)
         } else {
@@ -67,21 +71,26 @@ impl<C: Measure> Kernel<'_, '_, C> {
 
     /// Reports a solution or a dead end, or else says where to branch.
     #[inline(always)]
-    fn settle(&mut self, node: Node<'_>, spare: &mut [Quad]) -> Option<Branch> {
+    pub fn settle(&mut self, node: Node<'_>, spare: &mut [Quad]) -> Option<Branch> {
         let mover = &mut *self.mover;
-        let Some(branch) = mover.pick(&mover.choices.ranker, node, spare) else {
+        let Some(branch) = mover.pick(mover.choices.ranker(), node, spare) else {
             self.job.found(&mover.choices.chosen);
             return None;
         };
-        if branch.ways == 0 && mover.choices.ranker.learns() {
-            mover.choices.ranker.blame(mover.tables.stack[node.level].items[branch.item as usize]);
+        if branch.ways == 0 && mover.choices.tactic.rule.learns() {
+            mover.choices.lessons.blame(mover.tables.stack[node.level].items[branch.item as usize]);
         }
         (branch.ways > 0).then_some(branch)
     }
 
     /// Searches below a node that is neither solved nor dead, in the way that should be fastest.
     #[inline(always)]
-    fn descend(&mut self, node: Node<'_>, branch: Branch, scratch: Scratch<'_>) -> ControlFlow<()> {
+    pub fn descend(
+        &mut self,
+        node: Node<'_>,
+        branch: Branch,
+        scratch: Scratch<'_>,
+    ) -> ControlFlow<()> {
         if branch.ways == 1 {
             return self.try_each(node, branch, scratch);
         }
@@ -89,8 +98,10 @@ impl<C: Measure> Kernel<'_, '_, C> {
         let table = &self.mover.tables.stack[node.level];
         let (live, open) = node.state.split_at(table.option_quads);
         let (options, nodes_before) = (set::len(live), self.job.nodes());
-        let may_batch =
-            !self.mover.has_multiplicities && self.mover.choices.ranker.smallest_always_wins();
+        // A batch picks the smallest item. Pruning has a tree of its own anyway, and allows that.
+        let choices = &self.mover.choices;
+        let may_batch = !self.mover.has_multiplicities
+            && (choices.ranker().smallest_always_wins() || choices.tactic.prunes());
         match self.forecast.plan(table, options, set::len(open), may_batch, self.tuning.is_eager) {
             Plan::Stay => self.try_each(node, branch, scratch)?,
             plan => self.repack(node, plan, scratch)?,
@@ -148,14 +159,33 @@ impl<C: Measure> Kernel<'_, '_, C> {
         branch: Branch,
         scratch: Scratch<'_>,
     ) -> ControlFlow<()> {
+        let tactic = &self.mover.choices.tactic;
+        if !tactic.prunes() {
+            self.mover.cpu.run(
+                #[inline(always)]
+                || self.try_moves::<false>(node, branch, scratch),
+            )
+        } else if tactic.pruning.is_binary {
+            self.try_binary(node, branch, scratch)
+        } else {
+            self.try_pruned(node, branch, scratch)
+        }
+    }
+
+    pub fn try_pruned(
+        &mut self,
+        node: Node<'_>,
+        branch: Branch,
+        scratch: Scratch<'_>,
+    ) -> ControlFlow<()> {
         self.mover.cpu.run(
             #[inline(always)]
-            || self.try_each_inline(node, branch, scratch),
+            || self.try_moves::<true>(node, branch, scratch),
         )
     }
 
     #[inline(always)]
-    fn try_each_inline(
+    fn try_moves<const PRUNES: bool>(
         &mut self,
         node: Node<'_>,
         branch: Branch,
@@ -191,9 +221,13 @@ impl<C: Measure> Kernel<'_, '_, C> {
                 self.forecast.record_survival(set::len(before), set::len(live));
             }
             let child = Node { level: node.level, state, sizes };
-            let flow = match self.settle(child, spare) {
-                Some(branch) => self.descend(child, branch, Scratch { quads, sizes: more_sizes }),
-                None => Continue(()),
+            let flow = if PRUNES {
+                let scratch = Scratch { quads, sizes: more_sizes };
+                self.search_pruned(node.level, state, sizes, Some((item, node.sizes)), scratch)
+            } else if let Some(branch) = self.settle(child, spare) {
+                self.descend(child, branch, Scratch { quads, sizes: more_sizes })
+            } else {
+                Continue(())
             };
             if option.is_some() {
                 self.mover.take_back();
@@ -219,14 +253,4 @@ impl<C: Measure> Kernel<'_, '_, C> {
         self.rest.push(Step::at(table.items[item], step, later > 0));
         Break(())
     }
-}
-
-#[inline(always)]
-fn has_saturated(sizes: &[Sizes]) -> bool {
-    let mut most = [0; 32];
-    for sizes in sizes {
-        most = std::array::from_fn(|lane| sizes[lane].max(most[lane]));
-        set::keep_narrow();
-    }
-    most.iter().fold(false, |any, &size| any | (size == SATURATED))
 }

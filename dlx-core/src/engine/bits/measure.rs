@@ -1,6 +1,9 @@
 //! The few operations that depend on the CPU: counting live options. `arch` has them for each.
 
+use std::mem::MaybeUninit;
+
 use super::set;
+
 use super::set::Quad;
 use super::table::{Sizes, Table};
 use crate::cpu::Instructions;
@@ -61,7 +64,24 @@ pub(super) trait Measure: Instructions {
         }
     }
 
+    /// The same in place.
+    #[inline(always)]
+    fn subtract(
+        self,
+        table: &Table<Self::Index>,
+        state: &[Quad],
+        gone: &[Quad],
+        sizes: &mut [Sizes],
+    ) {
+        let mut before = [MaybeUninit::<Sizes>::uninit(); MOST_ITEMS / 32];
+        let before = before[..sizes.len()].write_copy_of_slice(sizes);
+        self.remeasure(table, state, gone, before, sizes);
+    }
+
     fn least(self, sizes: &[Sizes], items: &[Quad]) -> Least;
+
+    /// A bit for each of the items whose size is at most its bound.
+    fn at_most(self, sizes: &Sizes, bounds: &Sizes) -> u32;
 
     /// For a table of `W` words and `B` blocks, a function from the live options and the open items
     /// to their least. It holds what it needs of the table, so that a loop does not fetch that again.

@@ -31,9 +31,9 @@ pub(super) struct Mover<C: Measure> {
 }
 
 impl<C: Measure> Mover<C> {
-    /// Where `ranker` would branch, or `None` at a solution. `spare` is as long as a state.
+    /// Where `ranker` would branch, or `None` at a solution. `spare` is at least as long as a state.
     #[inline(always)]
-    pub fn pick(&self, ranker: &Ranker, node: Node<'_>, spare: &mut [Quad]) -> Option<Branch> {
+    pub fn pick(&self, ranker: Ranker<'_>, node: Node<'_>, spare: &mut [Quad]) -> Option<Branch> {
         let table = &self.tables.stack[node.level];
         let (live, open) = node.state.split_at(table.option_quads);
         let (mut best, mut best_ways, mut unranked) = (Ranked::NONE, 0, open);
@@ -58,7 +58,7 @@ impl<C: Measure> Mover<C> {
                 unranked = spare;
             }
         }
-        for item in set::members(unranked) {
+        for item in set::members(unranked).take_while(|&item| item < table.ranked) {
             let size = match node.sizes.as_flattened()[item] {
                 SATURATED => set::common(table.row(item), live),
                 size => u32::from(size),
@@ -93,17 +93,36 @@ impl<C: Measure> Mover<C> {
         self.tables.need_effect(self.cpu, &self.matrix, level, option);
         let table = &self.tables.stack[level];
         self.choices.chosen.push(table.options[option]);
-        let effect = table.effect(option);
-        set::combine(state, before, effect, |state, effect| state & !effect);
+        set::combine(state, before, table.effect(option), |state, effect| state & !effect);
         if !self.has_multiplicities {
             return;
         }
         // The earlier moves go too, so that each set of options is met once.
-        let (live, open) = state.split_at_mut(table.option_quads);
-        let (words, moves) = (live.as_flattened_mut(), table.row(item).as_flattened());
+        let (words, moves) = (state.as_flattened_mut(), table.row(item).as_flattened());
         (0..option / 64).for_each(|word| words[word] &= !moves[word]);
         words[option / 64] &= !(moves[option / 64] & !(u64::MAX << (option % 64)));
-        for item in set::members_of_both(&effect[table.option_quads..], &table.multiple) {
+        self.count_multiples(level, option, state);
+    }
+
+    /// Chooses a live option in place, and rules out only what clashes with it.
+    #[inline(always)]
+    pub fn take(&mut self, level: usize, option: usize, state: &mut [Quad]) {
+        self.tables.need_effect(self.cpu, &self.matrix, level, option);
+        let table = &self.tables.stack[level];
+        self.choices.chosen.push(table.options[option]);
+        set::update(state, table.effect(option), |state, effect| state & !effect);
+        if self.has_multiplicities {
+            self.count_multiples(level, option, state);
+        }
+    }
+
+    /// Opens again the items of a chosen option that have room left, and clears the others' options.
+    #[inline(always)]
+    fn count_multiples(&mut self, level: usize, option: usize, state: &mut [Quad]) {
+        let table = &self.tables.stack[level];
+        let (live, open) = state.split_at_mut(table.option_quads);
+        let items = &table.effect(option)[table.option_quads..];
+        for item in set::members_of_both(items, &table.multiple) {
             self.choices.taken[table.items[item] as usize] += 1;
             if self.choices.room(&self.matrix, table.items[item]) > 0 {
                 set::insert(open, item);
@@ -111,6 +130,15 @@ impl<C: Measure> Mover<C> {
                 set::update(live, table.row(item), |live, row| live & !row);
             }
         }
+    }
+
+    /// Takes back options until `count` are chosen.
+    #[inline(always)]
+    pub fn take_back_to(&mut self, count: usize) {
+        while self.has_multiplicities && self.choices.chosen.len() > count {
+            self.take_back();
+        }
+        self.choices.chosen.truncate(count);
     }
 
     /// Undoes what a move that chose an option did outside its state.

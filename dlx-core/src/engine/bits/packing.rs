@@ -69,6 +69,7 @@ impl<C: Measure> TableStack<C> {
         let (live, open) = state.split_at(parent.option_quads);
         select(live, &parent.options, &mut packing.options, &mut table.options);
         select(open, &parent.items, &mut packing.items, &mut table.items);
+        table.ranked = packing.items.partition_point(|&item| (item as usize) < parent.ranked);
         table.reset();
 
         packing.squeezes.clear();

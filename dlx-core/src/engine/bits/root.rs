@@ -1,11 +1,11 @@
 //! The first bit matrix of a hand-over: the problem's own rows, as bits.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::set;
 use super::set::Quad;
 use super::table::Table;
-use crate::model::matrix::{Bounds, Matrix, NO_COLOUR};
+use crate::model::matrix::{Bounds, Cell, Matrix, NO_COLOUR};
 
 /// The most memory for the clash rows of items, in quads: 32 MiB.
 const MOST_CLASH_QUADS: usize = 1 << 20;
@@ -43,6 +43,7 @@ impl Root {
         self.coloured.clear();
         self.agreeing.clear();
         self.clash_rows.clear();
+        self.put_limits_last(matrix, table);
         table.reset();
         for (number, &item) in table.items.iter().enumerate() {
             self.numbers[item as usize] = number as u32;
@@ -51,6 +52,25 @@ impl Root {
             }
         }
         self.fill_rows(matrix, table)
+    }
+
+    /// An item that needs no option is branched on only when no other has a need. If all its options
+    /// have gone by then, it is a mere limit, and is not worth measuring.
+    fn put_limits_last(&mut self, matrix: &Matrix, table: &mut Table<impl Sized>) {
+        let bounds = |item: u32| matrix.bounds.get(item as usize);
+        let is_optional = |item: u32| bounds(item).is_some_and(|bounds| bounds.min == 0);
+        table.ranked = table.items.len();
+        if !table.items.iter().any(|&item| is_optional(item)) {
+            return;
+        }
+        let is_exact = |cell: &Cell| bounds(cell.item).is_some_and(|b| b.min == b.max);
+        let options = table.options.iter().map(|&option| matrix.option(option));
+        let outlasting: HashSet<u32> = (options.filter(|cells| !cells.iter().any(is_exact)))
+            .flat_map(|cells| cells.iter().map(|cell| cell.item))
+            .collect();
+        let is_limit = |item: &u32| is_optional(*item) && !outlasting.contains(item);
+        table.items.sort_by_key(is_limit);
+        table.ranked = table.items.partition_point(|item| !is_limit(item));
     }
 
     /// The number in the table of a primary item that is in it.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::batch::Batch;
 use super::forecast::Forecast;
 use super::kernel::{Kernel, Scratch};
+use super::lookahead::SPARE_SETS;
 use super::measure::Measure;
 use super::moves::Mover;
 use super::packing::TableStack;
@@ -21,17 +22,18 @@ pub(super) struct Searcher<C: Measure> {
     pub mover: Mover<C>,
     pub tuning: Tuning,
     batch: Batch,
-    forecast: Forecast,
+    /// One for each tactic, since their subtrees differ in size.
+    forecasts: Vec<Forecast>,
     quads: Vec<Quad>,
     sizes: Vec<Sizes>,
 }
 
 impl<C: Measure> Searcher<C> {
     pub fn new(cpu: C, matrix: Arc<Matrix>, tuning: Tuning) -> Self {
-        let (tables, (choices, batch, forecast)) = (TableStack::new(), Default::default());
+        let (tables, (choices, batch, forecasts)) = (TableStack::new(), Default::default());
         let mover = Mover { cpu, matrix, tables, choices, has_multiplicities: false };
 
-        Self { mover, tuning, batch, forecast, quads: Vec::new(), sizes: Vec::new() }
+        Self { mover, tuning, batch, forecasts, quads: Vec::new(), sizes: Vec::new() }
     }
 
     /// Makes the first table, unless it would be too large.
@@ -58,11 +60,17 @@ impl<C: Measure> Searcher<C> {
         depth: usize,
         job: &mut Job<'_>,
     ) -> Visit {
-        let Self { mover, tuning, batch, forecast, quads, sizes } = self;
-        // A level holds its moves, its child's state and sizes, and those once more if it repacks.
+        let Self { mover, tuning, batch, forecasts, quads, sizes } = self;
+        let tactic = &mover.choices.tactic;
+        forecasts.resize_with(forecasts.len().max(tactic.place + 1), Forecast::default);
+        let forecast = &mut forecasts[tactic.place];
+        // A level holds its moves, and its child's state and sizes. It holds a state and sizes once
+        // more if it repacks, and again if it is binary.
         let (table, levels) = (&mover.tables.stack[0], depth + 2);
-        quads.resize(quads.len().max(levels * 3 * table.state_quads), [0; 4]);
-        sizes.resize(sizes.len().max(levels * 2 * table.items.len().div_ceil(32)), [0; 32]);
+        let copies = 2 + usize::from(tactic.pruning.is_binary);
+        let sets = levels * (1 + copies) + SPARE_SETS;
+        quads.resize(quads.len().max(sets * table.state_quads), [0; 4]);
+        sizes.resize(sizes.len().max(levels * copies * table.groups()), [0; 32]);
         let mut kernel = Kernel { mover, tuning: *tuning, batch, forecast, job, rest: Vec::new() };
         if kernel.search(0, state, Scratch { quads, sizes }).is_continue() {
             return Visit::Done;

@@ -69,6 +69,41 @@ pub(super) fn update(out: &mut [Quad], other: &[Quad], operation: impl Fn(u64, u
     }
 }
 
+/// Keeps the members of `set` that `other` has too, and says whether there are any.
+#[inline(always)]
+pub(super) fn retain(set: &mut [Quad], other: &[Quad]) -> bool {
+    let mut any = [0; 4];
+    for (set, other) in set.iter_mut().zip(other) {
+        *set = std::array::from_fn(|lane| set[lane] & other[lane]);
+        any = std::array::from_fn(|lane| any[lane] | set[lane]);
+        keep_narrow();
+    }
+    any != [0; 4]
+}
+
+#[inline(always)]
+pub(super) fn first_of_both(a: &[Quad], b: &[Quad]) -> Option<usize> {
+    for (place, (a, b)) in a.iter().zip(b).enumerate() {
+        let both: Quad = std::array::from_fn(|lane| a[lane] & b[lane]);
+        if both != [0; 4] {
+            let filled = (0..4).fold(0_u32, |mask, lane| mask | u32::from(both[lane] != 0) << lane);
+            let lane = filled.trailing_zeros() as usize % 4;
+            return Some(QUAD_BITS * place + 64 * lane + both[lane].trailing_zeros() as usize);
+        }
+    }
+    None
+}
+
+/// The places of a word's set bits, ascending.
+#[inline(always)]
+pub(super) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize % 64);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
 /// The members of a set, ascending.
 #[inline(always)]
 pub(super) fn members(set: &[Quad]) -> impl Iterator<Item = usize> {

@@ -1,10 +1,20 @@
 //! A bit matrix: a subproblem's live options and open items, numbered afresh from 0 in order.
 
-use super::set::{QUAD_BITS, Quad};
+use super::set::{QUAD_BITS, Quad, keep_narrow};
 
 /// The sizes of 32 items. [`SATURATED`] stands for itself or more.
 pub(super) type Sizes = [u8; 32];
 pub(super) const SATURATED: u8 = u8::MAX;
+
+#[inline(always)]
+pub(super) fn has_saturated(sizes: &[Sizes]) -> bool {
+    let mut most = [0; 32];
+    for sizes in sizes {
+        most = std::array::from_fn(|lane| sizes[lane].max(most[lane]));
+        keep_narrow();
+    }
+    most.iter().fold(false, |any, &size| any | (size == SATURATED))
+}
 
 /// Items are measured this many at a time.
 pub(super) const BLOCK: usize = 16;
@@ -15,6 +25,8 @@ pub(super) struct Table<I> {
     /// The problem's numbers for the options and the items.
     pub options: Vec<u32>,
     pub items: Vec<u32>,
+    /// How many of the items, from the first, may be branched on. Only those have sizes.
+    pub ranked: usize,
     pub option_quads: usize,
     pub state_quads: usize,
     /// Each item's options, then empty rows up to a whole block.
@@ -36,7 +48,7 @@ impl<I> Table<I> {
     pub fn reset(&mut self) {
         self.option_quads = self.options.len().div_ceil(QUAD_BITS).max(1);
         self.state_quads = self.option_quads + self.items.len().div_ceil(QUAD_BITS).max(1);
-        let row_count = self.blocks() * BLOCK;
+        let row_count = self.items.len().next_multiple_of(BLOCK);
         refill(&mut self.rows, row_count * self.option_quads, [0; 4]);
         refill(&mut self.effect_starts, self.options.len(), UNKNOWN);
         refill(&mut self.multiple, self.state_quads - self.option_quads, [0; 4]);
@@ -50,7 +62,19 @@ impl<I> Table<I> {
 
     #[inline]
     pub fn blocks(&self) -> usize {
-        self.items.len().div_ceil(BLOCK)
+        self.ranked.div_ceil(BLOCK)
+    }
+
+    /// How many [`Sizes`] a node has.
+    #[inline]
+    pub fn groups(&self) -> usize {
+        self.ranked.div_ceil(32)
+    }
+
+    /// The rows of the blocks that are measured.
+    #[inline]
+    pub fn ranked_rows(&self) -> &[u64] {
+        self.rows[..self.blocks() * BLOCK * self.option_quads].as_flattened()
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! A problem that fits in one bit matrix, as a position: a stack of states in place of the links.
 
+use super::lookahead::{Pruned, SPARE_SETS};
 use super::measure::Measure;
 use super::moves::Node;
 use super::searcher::Searcher;
@@ -9,24 +10,49 @@ use super::table::{Sizes, Table};
 use crate::driver::tree::job::{Job, Visit};
 use crate::engine::position::{Branch, Position};
 use crate::engine::rules::{ENOUGH, ways};
+use crate::engine::tactic::Tactic;
 use crate::model::givens::Start;
 use crate::model::matrix::NO_COLOUR;
 
-/// A position that can also search its subtree by itself.
+/// A position that can also search its subtree by itself, and walk the tree that pruning leaves.
 pub(crate) trait BitPosition: Position {
     fn search_below(&mut self, job: &mut Job<'_>) -> Visit;
+
+    /// Prunes this node and all below it, until the matching [`leave`](Position::leave).
+    fn enter_pruned(&mut self);
+
+    /// The options that pruning has forced at this node, or `None` if it is not pruned.
+    fn forced_count(&self) -> Option<usize>;
+}
+
+/// What is kept beside each state.
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    /// How many options were chosen before it.
+    chosen_before: usize,
+    /// How many options pruning forced, if it is pruned.
+    forced: Option<usize>,
+}
+
+/// An open branch.
+#[derive(Clone, Copy)]
+struct Level {
+    /// By its number in the table. `None` if the level has a frame of its own, and no moves.
+    item: Option<usize>,
+    frames: usize,
 }
 
 pub(super) struct Whole<C: Measure> {
     engine: Searcher<C>,
     depth: usize,
-    /// The root's state, then one for each move in force.
+    /// The root's state, then one for each later frame.
     states: Vec<Quad>,
-    /// The item of each open branch, by its number in the table, and whether its move chose.
-    branches: Vec<(usize, bool)>,
+    frames: Vec<Frame>,
+    levels: Vec<Level>,
     /// For each secondary item: how many chosen options have it, and the colour they give it.
     colours: Vec<(u32, u32)>,
     sizes: Vec<Sizes>,
+    checked: Vec<Sizes>,
     spare: Vec<Quad>,
     effort: u64,
 }
@@ -39,11 +65,13 @@ impl<C: Measure> Whole<C> {
         table.fill(&mut states);
         Self {
             depth,
-            spare: states.clone(),
+            spare: states.repeat(SPARE_SETS),
             states,
-            branches: Vec::new(),
+            frames: vec![Frame::default()],
+            levels: Vec::new(),
             colours: start.taken.iter().copied().zip(start.colours.iter().copied()).collect(),
-            sizes: vec![[0; 32]; table.items.len().div_ceil(32)],
+            sizes: vec![[0; 32]; table.groups()],
+            checked: vec![[0; 32]; table.groups()],
             effort: 0,
             engine,
         }
@@ -53,15 +81,19 @@ impl<C: Measure> Whole<C> {
         &self.engine.mover.tables.stack[0]
     }
 
+    /// Where the latest state begins.
+    fn top(&self) -> usize {
+        self.states.len() - self.table().state_quads
+    }
+
     fn state(&self) -> &[Quad] {
-        &self.states[self.states.len() - self.spare.len()..]
+        &self.states[self.top()..]
     }
 
     fn pick_by(&mut self, is_fixed: bool) -> Option<Branch> {
-        let mover = &self.engine.mover;
-        let table = &mover.tables.stack[0];
-        let state = &self.states[self.states.len() - table.state_quads..];
-        let ranker = if is_fixed { mover.choices.ranker.fixed() } else { &mover.choices.ranker };
+        let (mover, state) = (&self.engine.mover, &self.states[self.top()..]);
+        let (table, ranker) = (&mover.tables.stack[0], mover.choices.ranker());
+        let ranker = if is_fixed { ranker.fixed() } else { ranker };
         let branch = mover.cpu.run(
             #[inline(always)]
             || {
@@ -79,13 +111,65 @@ impl<C: Measure> Whole<C> {
             (*count, *colour) = (count.wrapping_add_signed(change), cell.colour);
         }
     }
+
+    /// Adds a frame with a copy of the latest state.
+    fn push_frame(&mut self) {
+        self.frames.push(Frame { chosen_before: self.chosen().len(), forced: None });
+        self.states.extend_from_within(self.top()..);
+    }
+
+    fn pop_frames_to(&mut self, frames: usize) {
+        let Some(&Frame { chosen_before, .. }) = self.frames.get(frames) else { return };
+        while let Some(&option) = self.chosen()[chosen_before..].last() {
+            self.count_colours(option, -1);
+            self.engine.mover.take_back();
+        }
+        self.frames.truncate(frames);
+        self.states.truncate(frames * self.table().state_quads);
+    }
+
+    /// Opens a level that has no moves, and a frame of its own.
+    fn enter_frame(&mut self) {
+        self.push_frame();
+        self.levels.push(Level { item: None, frames: self.frames.len() });
+    }
+
+    /// Prunes the latest state. If the one before it is pruned, only what has changed is looked at.
+    fn prune(&mut self, follows_pruned: bool) {
+        let (top, chosen) = (self.top(), self.chosen().len());
+        let Self { engine: Searcher { mover, .. }, sizes, checked, spare, .. } = self;
+        let (earlier, state) = self.states.split_at_mut(top);
+        let option_quads = mover.tables.stack[0].option_quads;
+        checked.fill(Pruned::UNCHECKED);
+        mover.cpu.run(
+            #[inline(always)]
+            || {
+                let table = &mover.tables.stack[0];
+                if follows_pruned {
+                    mover.cpu.measure(table, &earlier[top - state.len()..], checked);
+                }
+                mover.cpu.measure(table, state, sizes);
+                if !mover.prune(Pruned { level: 0, state, sizes, checked }, spare) {
+                    state[..option_quads].fill([0; 4]);
+                }
+            },
+        );
+        for place in chosen..self.chosen().len() {
+            self.count_colours(self.chosen()[place], 1);
+        }
+        let forced = self.chosen().len() - chosen;
+        if let Some(frame) = self.frames.last_mut() {
+            frame.forced = Some(forced);
+        }
+    }
 }
 
 impl<C: Measure> Position for Whole<C> {
     fn pick(&mut self) -> Option<Branch> {
         let branch = self.pick_by(false)?;
-        if branch.ways == 0 {
-            self.engine.mover.choices.ranker.blame(branch.item);
+        // Pruning has blamed the right item for its own dead ends.
+        if branch.ways == 0 && self.forced_count().is_none() {
+            self.engine.mover.choices.lessons.blame(branch.item);
         }
         Some(branch)
     }
@@ -96,7 +180,8 @@ impl<C: Measure> Position for Whole<C> {
 
     fn is_open(&self, item: u32) -> bool {
         let open = &self.state()[self.table().option_quads..];
-        self.table().items.binary_search(&item).is_ok_and(|number| set::contains(open, number))
+        let ranked = &self.table().items[..self.table().ranked];
+        ranked.binary_search(&item).is_ok_and(|number| set::contains(open, number))
     }
 
     fn enter(&mut self, item: u32, most: usize, moves: &mut Vec<u32>) -> usize {
@@ -110,39 +195,58 @@ impl<C: Measure> Position for Whole<C> {
         // Only an item with a multiplicity keeps its options for the levels below to list again.
         let is_multiple = set::contains(&table.multiple, number);
         moves.resize(first + if is_multiple { ways.min(most) } else { ways }, ENOUGH);
-        self.branches.push((number, false));
+        self.levels.push(Level { item: Some(number), frames: self.frames.len() });
         ways
     }
 
+    fn enter_without(&mut self, option: u32) {
+        self.enter_frame();
+        if let Ok(number) = self.table().options.binary_search(&option) {
+            let top = self.top();
+            set::remove(&mut self.states[top..], number);
+        }
+    }
+
     fn advance(&mut self, option: u32) {
+        let Some(&Level { item: Some(item), .. }) = self.levels.last() else { return };
         let number = self.table().options.binary_search(&option).ok();
-        let Some((item, chose)) = self.branches.last_mut() else { return };
-        let (quads, length, mover) = (self.spare.len(), self.states.len(), &mut self.engine.mover);
-        self.states.resize(length + quads, [0; 4]);
-        let (before, state) = self.states[length - quads..].split_at_mut(quads);
+        let (parent, is_pruned) = (self.top(), self.forced_count().is_some());
+        self.push_frame();
+        let (quads, mover) = (self.table().state_quads, &mut self.engine.mover);
+        let (before, state) = self.states[parent..].split_at_mut(quads);
         mover.tables.trim(self.engine.tuning.most_cached);
         mover.cpu.run(
             #[inline(always)]
-            || mover.make_move(0, before, *item, number, state),
+            || mover.make_move(0, before, item, number, state),
         );
-        *chose = number.is_some();
-        if *chose {
+        if number.is_some() {
             self.count_colours(option, 1);
+        }
+        if is_pruned {
+            self.prune(true);
         }
         // Most of it is the measuring that follows.
         self.effort += 16 + (quads * (2 + 2 * self.sizes.len())) as u64;
     }
 
     fn retreat(&mut self) {
-        self.states.truncate(self.states.len() - self.spare.len());
-        if let (Some((_, true)), Some(&option)) = (self.branches.last(), self.chosen().last()) {
-            self.count_colours(option, -1);
-            self.engine.mover.take_back();
+        if let Some(level) = self.levels.last() {
+            self.pop_frames_to(level.frames);
         }
     }
 
     fn leave(&mut self) {
-        self.branches.pop();
+        if let Some(Level { item: None, frames }) = self.levels.pop() {
+            self.pop_frames_to(frames - 1);
+        }
+    }
+
+    fn set_tactic(&mut self, tactic: &Tactic) {
+        self.engine.mover.choices.set_tactic(&self.engine.mover.matrix, tactic);
+    }
+
+    fn tactic(&self) -> &Tactic {
+        &self.engine.mover.choices.tactic
     }
 
     fn chosen(&self) -> &[u32] {
@@ -177,7 +281,16 @@ impl<C: Measure> Position for Whole<C> {
 
 impl<C: Measure> BitPosition for Whole<C> {
     fn search_below(&mut self, job: &mut Job<'_>) -> Visit {
-        let state = &self.states[self.states.len() - self.spare.len()..];
+        let state = &self.states[self.top()..];
         self.engine.search_state(Some(state), self.depth, job)
+    }
+
+    fn enter_pruned(&mut self) {
+        self.enter_frame();
+        self.prune(false);
+    }
+
+    fn forced_count(&self) -> Option<usize> {
+        self.frames.last()?.forced
     }
 }

@@ -159,8 +159,17 @@ impl Lists {
 
     /// The options in an item's list, ascending. If it is active, they are its live ones.
     pub fn options_of(&self, item: u32) -> impl Iterator<Item = u32> + '_ {
+        self.nodes_of(item).map(|node| self.nodes[node as usize].option)
+    }
+
+    /// The node of an option in an item's list, if it is there.
+    pub fn node_of(&self, item: u32, option: u32) -> Option<u32> {
+        self.nodes_of(item).find(|&node| self.nodes[node as usize].option == option)
+    }
+
+    fn nodes_of(&self, item: u32) -> impl Iterator<Item = u32> + '_ {
         let nodes = std::iter::successors(Some(self.down(item)), |&node| Some(self.down(node)));
-        nodes.take_while(move |&node| node != item).map(|node| self.nodes[node as usize].option)
+        nodes.take_while(move |&node| node != item)
     }
 
     /// The active item with the least rank, given each item and its length. `ranked` must be the same
@@ -190,6 +199,12 @@ impl Lists {
     pub fn touch(&mut self, item: u32) {
         if let Some(tournament) = &mut self.tournament {
             tournament.touch(item);
+        }
+    }
+
+    pub fn touch_every_item(&mut self) {
+        if let Some(tournament) = &mut self.tournament {
+            (0..self.matrix.primary_count() as u32).for_each(|item| tournament.touch(item));
         }
     }
 

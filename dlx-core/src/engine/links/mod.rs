@@ -40,6 +40,7 @@ use super::choices::Choices;
 use super::position::{Branch, Position};
 use super::rules::{ENOUGH, ways};
 use super::subproblem::Subproblem;
+use super::tactic::Tactic;
 use crate::model::givens::Start;
 use crate::model::matrix::{Cell, Matrix, NO_COLOUR};
 
@@ -152,7 +153,7 @@ impl Links {
         self.choices.taken[item as usize] -= 1;
     }
 
-    /// Takes the first option of an item that is not covered out of every list, its own too.
+    /// Takes an option of an item that is not covered out of every list, its own too.
     fn tweak(&mut self, node: u32) {
         self.lists.hide(node);
         self.lists.unlink(node);
@@ -209,19 +210,25 @@ impl Position for Links {
     fn pick(&mut self) -> Option<Branch> {
         let Self { matrix, choices, lists, .. } = self;
         let item = lists
-            .least(|i, length| choices.ranker.ranked(i, i, length, choices.need(matrix, i)))?;
+            .least(|i, length| choices.ranker().ranked(i, i, length, choices.need(matrix, i)))?;
         let ways = self.ways(item);
-        if ways == 0 {
-            self.choices.ranker.blame(item);
+        if self.choices.tactic.rule.learns() {
+            if ways == 0 {
+                self.choices.lessons.blame(item);
+            }
+            if let Some(level) = self.levels.last() {
+                self.choices.lessons.note_move(level.item, ways == 0);
+            }
         }
         Some(Branch { item, ways })
     }
 
     fn fixed_pick(&mut self) -> Option<u32> {
         let Self { matrix, choices, lists, .. } = self;
-        let pick = |i, length| choices.ranker.fixed().ranked(i, i, length, choices.need(matrix, i));
+        let ranker = choices.ranker();
+        let pick = |i, length| ranker.fixed().ranked(i, i, length, choices.need(matrix, i));
         // The tournament holds the learnt ranks.
-        if choices.ranker.learns() { lists.scan(pick) } else { lists.least(pick) }
+        if ranker.rule.learns() { lists.scan(pick) } else { lists.least(pick) }
     }
 
     fn is_open(&self, item: u32) -> bool {
@@ -239,6 +246,19 @@ impl Position for Links {
             self.cover(item);
         }
         ways
+    }
+
+    fn enter_without(&mut self, option: u32) {
+        let first_tweak = self.tweaked.len();
+        self.levels.push(Level { item: u32::MAX, is_covered: false, first_tweak, made: ENOUGH });
+        // An item that is covered keeps its options in its list.
+        let exists = (option as usize) < self.matrix.option_count();
+        let mut items =
+            if exists { self.matrix.option(option) } else { &[] }.iter().map(|cell| cell.item);
+        let item = items.find(|&item| self.matrix.is_primary(item)).filter(|&i| self.is_open(i));
+        if let Some(node) = item.and_then(|item| self.lists.node_of(item, option)) {
+            self.tweak(node);
+        }
     }
 
     /// C5. [Try x_l.] In Algorithm M, M5 tweaks and M6 tries.
@@ -278,6 +298,15 @@ impl Position for Links {
             Some(Level { first_tweak, .. }) => self.untweak(first_tweak),
             None => {}
         }
+    }
+
+    fn set_tactic(&mut self, tactic: &Tactic) {
+        self.choices.set_tactic(&self.matrix, tactic);
+        self.lists.touch_every_item();
+    }
+
+    fn tactic(&self) -> &Tactic {
+        &self.choices.tactic
     }
 
     fn chosen(&self) -> &[u32] {

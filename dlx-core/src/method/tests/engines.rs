@@ -56,7 +56,7 @@ proptest! {
     }
 
     #[test]
-    fn the_memo_counts_small_problems(puzzle in small(), setup in setup(), rule in any_rule(), memory in memory()) {
+    fn the_memo_counts_small_problems(puzzle in small(), setup in setup(), rule in prop_oneof![plain_rule(), Just(Rule::Automatic)], memory in memory()) {
         check_memo(&puzzle, &setup, rule, memory);
     }
 
@@ -73,7 +73,8 @@ proptest! {
         assert_eq!(summary.status, if wanted <= all.len() { Status::Limit } else { Status::Complete });
     }
 
-    #[test] fn a_limit_keeps_the_first_solutions(puzzle in small(), setup in setup(), limit in 0..6_usize) {
+    #[test]
+    fn a_limit_keeps_the_first_solutions(puzzle in small(), setup in setup(), limit in 0..6_usize) {
         let (all, _) = list(Setup::plain().search(&puzzle, Rule::Fewest));
         let search = || setup.search(&puzzle, Rule::Fewest).limit(limit as u64);
         let (covers, listed) = list(search());
@@ -94,13 +95,14 @@ proptest! {
     }
 
     #[test]
-    fn random_draws_end_with_every_solution(puzzle in wide(), rule in any_rule()) {
+    fn random_draws_end_with_every_solution(puzzle in wide(), rule in plain_rule()) {
         let (all, _) = list(Setup::plain().search(&puzzle, Rule::Fewest).limit(2000));
         prop_assume!(all.len() < 2000 && rule != Rule::First);
         assert_eq!(sorted(list(Setup::plain().search(&puzzle, rule).random(2000)).0), sorted(all));
     }
 
-    #[test] fn weights_keep_the_set_of_solutions(puzzle in wide(), setup in setup()) {
+    #[test]
+    fn weights_keep_the_set_of_solutions(puzzle in wide(), setup in setup()) {
         let (expected, _) = list(Setup::plain().search(&puzzle, Rule::Fewest));
         let (covers, _) = list(Setup { job_nodes: 200, ..setup }.search(&puzzle, Rule::Weighted));
         assert!(!covers.is_empty());

@@ -29,7 +29,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn the_steps_shown_lead_to_each_solution(puzzle in small(), rule in any_rule()) {
+    fn the_steps_shown_lead_to_each_solution(puzzle in small(), rule in plain_rule()) {
         let mut covers = Setup::plain().search(&puzzle, rule).covers().unwrap();
         let (mut chosen, mut found) = (Vec::new(), Vec::new());
         loop {
@@ -53,7 +53,7 @@ proptest! {
     fn observing_may_begin_at_any_solution(
         puzzle in small(),
         setup in setup(),
-        rule in any_rule(),
+        rule in plain_rule(),
         is_observed in vec(any::<bool>(), 12),
     ) {
         let [mut always, mut sometimes] = [(); 2].map(|()| setup.search(&puzzle, rule).covers().unwrap());

@@ -87,13 +87,13 @@ fn output(folder: &Path) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(80))]
+    #![proptest_config(seeded(140))]
 
     #[test]
-    fn a_resumed_stream_is_an_unbroken_one(puzzle in small(), rule in ordered_rule(), history in history()) {
+    fn a_resumed_stream_is_an_unbroken_one(puzzle in small(), rule in prop_oneof![ordered_rule(), ordered_shortcut()], history in history()) {
         let folder = tempfile::tempdir().unwrap();
         let summaries = play(&history, folder.path(), true, |setup| setup.search(&puzzle, rule));
-        let (unbroken, _) = list(Setup::plain().search(&puzzle, rule));
+        let (unbroken, _) = list(Setup::plain().search(&puzzle, rule.of_order()));
         assert_eq!(output(folder.path()), lines(&unbroken));
         assert_eq!(summaries[history.len() - 1].count, puzzle.brute_force().len() as u128);
     }
@@ -120,14 +120,14 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(20))]
 
     #[test]
-    fn wide_counts_survive_stops_and_shards(puzzle in wide(), histories in vec(history(), 2)) {
+    fn wide_counts_survive_stops_and_shards(puzzle in wide(), rule in prop_oneof![Just(Rule::Fewest), shortcut()], histories in vec(history(), 2)) {
         let mut summaries = Vec::new();
         for (index, history) in (0..).zip(&histories) {
             let (folder, shard) = (tempfile::tempdir().unwrap(), Shard::new(index, 2).unwrap());
-            summaries.extend(play(history, folder.path(), false, |setup| setup.search(&puzzle, Rule::Fewest).shard(shard)));
+            summaries.extend(play(history, folder.path(), false, |setup| setup.search(&puzzle, rule).shard(shard)));
         }
         let expected = Setup::plain().search(&puzzle, Rule::Fewest).count().unwrap();
         assert_eq!(merge(&summaries).unwrap().count, expected.count);

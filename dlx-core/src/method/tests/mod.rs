@@ -8,6 +8,7 @@ mod limits;
 mod long_runs;
 mod puzzles;
 mod surveys;
+mod tactics;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -152,6 +152,7 @@ pub fn setup() -> impl Strategy<Value = Setup> {
             deepest,
             most_cached: most_scanned << 12,
             is_eager,
+            is_fickle: true,
             largest_batch,
         });
     let engine = select(&[Engine::Links, Engine::Bits, Engine::Bits, Engine::Bits]);
@@ -185,19 +186,26 @@ impl Setup {
 
     pub fn search<'a>(&self, puzzle: &Puzzle, rule: Rule) -> Search<'a, ExactCover> {
         let problem = puzzle.problem();
+        let odd = Branching::prefer(&problem, |item| item % 2 == 1);
+        let search =
+            problem.search().require(puzzle.required.clone()).forbid(puzzle.forbidden.clone());
+        let mut search = search.memo(Memo::Off).threads(self.threads).backend(self.backend);
+        search.forest.method.tuning = self.tuning;
+        search.settings.job_nodes = Some(self.job_nodes);
         let rule = match rule {
+            Rule::Automatic => return search.also_try("odd", odd),
+            Rule::Pruned { lookahead, is_binary, rule } => {
+                let search = self.search(puzzle, *rule).engine(Engine::Bits).lookahead(lookahead);
+                return if is_binary { search.binary() } else { search };
+            }
             Rule::Fewest => Branching::Fewest,
             Rule::First => Branching::First,
             Rule::InOrder => Branching::InOrder,
-            Rule::Odd => Branching::prefer(&problem, |item| item % 2 == 1),
+            Rule::Odd => odd,
             Rule::Weighted => Branching::Weighted,
+            Rule::FailureRate => Branching::FailureRate,
         };
-        let search =
-            problem.search().require(puzzle.required.clone()).forbid(puzzle.forbidden.clone());
-        let mut search = search.branching(rule).memo(Memo::Off).threads(self.threads);
-        search.forest.method.tuning = self.tuning;
-        search.settings.job_nodes = Some(self.job_nodes);
-        search.engine(self.engine).backend(self.backend)
+        search.branching(rule).engine(self.engine)
     }
 }
 
@@ -208,15 +216,55 @@ pub enum Rule {
     InOrder,
     Odd,
     Weighted,
+    FailureRate,
+    /// No rule and no engine: the search changes its tactic as it likes.
+    Automatic,
+    Pruned {
+        lookahead: usize,
+        is_binary: bool,
+        rule: &'static Self,
+    },
 }
 
-/// The rules that promise one order.
+impl Rule {
+    /// The rule whose tree sets the order of the solutions.
+    pub fn of_order(self) -> Self {
+        match self {
+            Self::Automatic => Self::Fewest,
+            Self::Pruned { rule, .. } => *rule,
+            plain => plain,
+        }
+    }
+}
+
+/// The rules that promise one tree.
 pub fn ordered_rule() -> impl Strategy<Value = Rule> {
     select(&[Rule::Fewest, Rule::Fewest, Rule::First, Rule::InOrder, Rule::Odd])
 }
 
+/// Methods that do not walk the tree of their rule.
+fn shortcuts(rules: &'static [Rule]) -> impl Strategy<Value = Rule> {
+    let pruned = (select(&[0, 1, 2, 5, 254]), any::<bool>(), 0..rules.len()).prop_map(
+        |(lookahead, is_binary, k)| Rule::Pruned { lookahead, is_binary, rule: &rules[k] },
+    );
+    prop_oneof![Just(Rule::Automatic), pruned]
+}
+
+/// Those that still promise the order of that tree.
+pub fn ordered_shortcut() -> impl Strategy<Value = Rule> {
+    shortcuts(&[Rule::Fewest, Rule::Fewest, Rule::InOrder, Rule::Odd])
+}
+
+pub fn plain_rule() -> impl Strategy<Value = Rule> {
+    prop_oneof![2 => ordered_rule(), 1 => select(&[Rule::Weighted, Rule::FailureRate])]
+}
+
+pub fn shortcut() -> impl Strategy<Value = Rule> {
+    shortcuts(&[Rule::Fewest, Rule::First, Rule::Odd, Rule::Weighted, Rule::FailureRate])
+}
+
 pub fn any_rule() -> impl Strategy<Value = Rule> {
-    prop_oneof![3 => ordered_rule(), 1 => Just(Rule::Weighted)]
+    prop_oneof![plain_rule(), shortcut()]
 }
 
 pub fn list(search: Search<'_, ExactCover>) -> (Vec<Vec<usize>>, Summary) {

@@ -55,6 +55,15 @@ impl Measure for Avx2 {
     }
 
     #[inline(always)]
+    fn at_most(self, sizes: &Sizes, bounds: &Sizes) -> u32 {
+        let (sizes, bounds) = (vector(*sizes), vector(*bounds));
+        // SAFETY: `self` proves that the CPU has AVX2.
+        unsafe {
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(sizes, bounds), sizes)) as u32
+        }
+    }
+
+    #[inline(always)]
     fn least_in_small<const W: usize, const B: usize>(
         self,
         table: &Table<Vec<Nibbles>>,
@@ -82,8 +91,9 @@ fn bytes_of(words: &[u64]) -> &[u8] {
 #[target_feature(enable = "avx2")]
 fn index(table: &mut Table<Vec<Nibbles>>) {
     let (words, blocks, stride) = (table.words(), table.blocks(), 4 * table.option_quads);
-    table.index.resize(table.index.len().max(8 * words * blocks), Nibbles::default());
-    for (block, rows) in table.rows.as_flattened().chunks_exact(BLOCK * stride).enumerate() {
+    let mut index = std::mem::take(&mut table.index);
+    index.resize(index.len().max(8 * words * blocks), Nibbles::default());
+    for (block, rows) in table.ranked_rows().chunks_exact(BLOCK * stride).enumerate() {
         for word in 0..words {
             let row = |item: usize| _mm_cvtsi64_si128(rows[item * stride + word] as i64);
             let mut lanes: [__m128i; 8] =
@@ -97,10 +107,11 @@ fn index(table: &mut Table<Vec<Nibbles>>) {
             for (byte, lane) in lanes.into_iter().enumerate() {
                 let halves = _mm256_set_m128i(_mm_srli_epi16::<4>(lane), lane);
                 let nibbles = _mm256_and_si256(halves, _mm256_set1_epi8(15));
-                table.index[(8 * word + byte) * blocks + block] = Nibbles(must_cast(nibbles));
+                index[(8 * word + byte) * blocks + block] = Nibbles(must_cast(nibbles));
             }
         }
     }
+    table.index = index;
 }
 
 #[target_feature(enable = "avx2")]

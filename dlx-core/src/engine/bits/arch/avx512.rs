@@ -49,6 +49,11 @@ impl Measure for Avx512 {
     }
 
     #[inline(always)]
+    fn at_most(self, sizes: &Sizes, bounds: &Sizes) -> u32 {
+        self.avx2().at_most(sizes, bounds)
+    }
+
+    #[inline(always)]
     fn least_in_small<const W: usize, const B: usize>(
         self,
         table: &Table<Vec<Tile>>,
@@ -75,10 +80,11 @@ fn vector(lanes: [u16; GROUP]) -> __m512i {
 /// Fills the tiles by transposing sixteen words at a time.
 #[target_feature(enable = "avx512bw")]
 fn index(table: &mut Table<Vec<Tile>>) {
-    let (words, groups) = (table.words(), table.items.len().div_ceil(GROUP));
+    let (words, groups) = (table.words(), table.groups());
     let stride = 4 * table.option_quads;
-    table.index.resize(table.index.len().max(RUNS * words * groups), Tile::default());
-    for (group, rows) in table.rows.as_flattened().chunks(GROUP * stride).enumerate() {
+    let mut tiles = std::mem::take(&mut table.index);
+    tiles.resize(tiles.len().max(RUNS * words * groups), Tile::default());
+    for (group, rows) in table.ranked_rows().chunks(GROUP * stride).enumerate() {
         // A last group of one block takes it twice; the items beyond it are never open.
         let (upper, lower) = (&rows[..BLOCK * stride], &rows[rows.len() - BLOCK * stride..]);
         for word in 0..words {
@@ -91,10 +97,11 @@ fn index(table: &mut Table<Vec<Tile>>) {
                 _mm512_shuffle_i64x2::<0xee>(b, d),
             ];
             for (run, lanes) in runs.into_iter().enumerate() {
-                table.index[(RUNS * word + run) * groups + group] = Tile(must_cast(lanes));
+                tiles[(RUNS * word + run) * groups + group] = Tile(must_cast(lanes));
             }
         }
     }
+    table.index = tiles;
 }
 
 /// From the first word of sixteen rows: their first and second runs, then their third and fourth.

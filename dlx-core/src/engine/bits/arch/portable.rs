@@ -15,7 +15,7 @@ impl Measure for Portable {
     #[inline(always)]
     fn measure(self, table: &Table<()>, state: &[Quad], sizes: &mut [Sizes]) {
         let (live, open) = state.split_at(table.option_quads);
-        for item in set::members(open) {
+        for item in set::members(open).take_while(|&item| item < table.ranked) {
             sizes.as_flattened_mut()[item] = saturate(set::common(table.row(item), live));
         }
     }
@@ -37,6 +37,11 @@ impl Measure for Portable {
     fn least(self, sizes: &[Sizes], items: &[Quad]) -> Least {
         let each = set::members(items).map(|item| Least::new(sizes.as_flattened()[item], item));
         each.fold(Least::NONE, Least::min)
+    }
+
+    #[inline(always)]
+    fn at_most(self, sizes: &Sizes, bounds: &Sizes) -> u32 {
+        (0..32).fold(0, |mask, item| mask | u32::from(sizes[item] <= bounds[item]) << item)
     }
 
     #[inline(always)]

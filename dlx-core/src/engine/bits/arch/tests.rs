@@ -16,7 +16,12 @@ fn random_table<I: Default>(options: usize, items: usize, odds: u32) -> (Table<I
     let mut scatter = |set: &mut [Quad], size: usize| {
         (0..size).filter(|_| dice.next_u32() % 8 < odds).for_each(|bit| set::insert(set, bit));
     };
-    let mut table = Table { options: vec![0; options], items: vec![0; items], ..Table::default() };
+    let mut table = Table {
+        options: vec![0; options],
+        items: vec![0; items],
+        ranked: items,
+        ..Table::default()
+    };
     table.reset();
     table.rows.chunks_mut(table.option_quads).take(items).for_each(|row| scatter(row, options));
     let mut state = vec![[0; 4]; table.state_quads];
@@ -39,8 +44,7 @@ fn measured<C: Measure>(
     odds: u32,
 ) -> (Vec<u8>, Option<Least>) {
     let (table, state) = &mut random_table(options, items, odds);
-    let (open, mut sizes) =
-        (&state[table.option_quads..], vec![[0; 32]; table.items.len().div_ceil(32)]);
+    let (open, mut sizes) = (&state[table.option_quads..], vec![[0; 32]; table.groups()]);
     cpu.index(table);
     cpu.measure(table, state, &mut sizes);
     let open_sizes = set::members(open).map(|item| sizes.as_flattened()[item]).collect();
@@ -66,6 +70,12 @@ fn check(cpu: impl Measure) {
         for odds in [1, 4, 8] {
             let expected = measured(Portable, options, items, odds);
             assert_eq!(measured(cpu, options, items, odds), expected, "{options} by {items}");
+        }
+    }
+    for shift in 0..=u8::MAX {
+        let sizes = std::array::from_fn(|item| (item as u8).wrapping_mul(37).wrapping_add(shift));
+        for bounds in [[0; 32], [shift; 32], [SATURATED; 32], sizes] {
+            assert_eq!(cpu.at_most(&sizes, &bounds), Portable.at_most(&sizes, &bounds));
         }
     }
     check_small::<1, 1>(cpu);

@@ -1,0 +1,183 @@
+//! Pruning a node before it branches: domain consistency, as in Knuth's XCCDC.
+//!
+//! An item that needs an option will get one of its live ones. So an option that clashes with every
+//! one of those, a *blocker*, is in no solution. On bit rows the blockers are the AND of the options'
+//! effects, which is mostly empty after a few. If the item has just one option, that is chosen at
+//! once. Both steps shrink other items, and are repeated until nothing changes.
+
+use super::measure::Measure;
+use super::moves::Mover;
+use super::set;
+use super::set::Quad;
+use super::table::{SATURATED, Sizes, has_saturated};
+
+/// The sets of options that pruning needs for itself.
+pub(super) const SPARE_SETS: usize = 4;
+
+/// An item, by its number in the table, that has no option left.
+struct DeadEnd(usize);
+
+/// A node that is being pruned, in the table at `level`.
+pub(super) struct Pruned<'s> {
+    pub level: usize,
+    pub state: &'s mut [Quad],
+    /// Kept up with the state.
+    pub sizes: &'s mut [Sizes],
+    /// The size at which each item was last seen to have no blocker.
+    pub checked: &'s mut [Sizes],
+}
+
+impl Pruned<'_> {
+    /// What `checked` holds for items that have never been looked at.
+    pub const UNCHECKED: Sizes = [SATURATED; 32];
+}
+
+/// The members of a set among the 32 of a group.
+#[inline(always)]
+fn in_group(set: &[Quad], group: usize) -> u32 {
+    let word = set.as_flattened()[group / 2];
+    (word >> (32 * (group % 2))) as u32
+}
+
+#[inline(always)]
+fn items_of(mask: u32, group: usize) -> impl Iterator<Item = usize> {
+    set::bits(mask.into()).map(move |lane| 32 * group + lane)
+}
+
+impl<C: Measure> Mover<C> {
+    /// Prunes a node, and returns false if it is a dead end. The options that it chooses are the
+    /// caller's to take back, either way.
+    #[inline(always)]
+    pub fn prune(&mut self, mut node: Pruned<'_>, spare: &mut [Quad]) -> bool {
+        let Err(DeadEnd(item)) = self.prune_to_the_end(&mut node, spare) else { return true };
+        self.choices.lessons.blame(self.tables.stack[node.level].items[item]);
+        false
+    }
+
+    #[inline(always)]
+    fn prune_to_the_end(
+        &mut self,
+        node: &mut Pruned<'_>,
+        spare: &mut [Quad],
+    ) -> Result<(), DeadEnd> {
+        let (gone, spare) = spare.split_at_mut(self.tables.stack[node.level].option_quads);
+        loop {
+            self.find_dead_end(node)?;
+            gone.copy_from_slice(&node.state[..gone.len()]);
+            if !self.take_forced(node)? && !self.strike_blockers(node, spare)? {
+                return Ok(());
+            }
+            let table = &self.tables.stack[node.level];
+            if has_saturated(node.sizes) {
+                self.cpu.measure(table, node.state, node.sizes);
+            } else {
+                set::update(gone, node.state, |before, live| before & !live);
+                self.cpu.subtract(table, node.state, gone, node.sizes);
+            }
+        }
+    }
+
+    /// The open items of a group that take exactly one option, and have at most `most`.
+    #[inline(always)]
+    fn plain_items_up_to(&self, node: &Pruned<'_>, group: usize, most: u8) -> u32 {
+        let table = &self.tables.stack[node.level];
+        let open = in_group(&node.state[table.option_quads..], group);
+        self.cpu.at_most(&node.sizes[group], &[most; 32]) & open & !in_group(&table.multiple, group)
+    }
+
+    #[inline(always)]
+    fn find_dead_end(&self, node: &Pruned<'_>) -> Result<(), DeadEnd> {
+        for group in 0..node.sizes.len() {
+            if let Some(item) = items_of(self.plain_items_up_to(node, group, 0), group).next() {
+                return Err(DeadEnd(item));
+            }
+        }
+        Ok(())
+    }
+
+    /// Chooses the option of each plain item that has only one. Returns whether there was any.
+    #[inline(always)]
+    fn take_forced(&mut self, node: &mut Pruned<'_>) -> Result<bool, DeadEnd> {
+        let (quads, chosen) =
+            (self.tables.stack[node.level].option_quads, self.choices.chosen.len());
+        for group in 0..node.sizes.len() {
+            for item in items_of(self.plain_items_up_to(node, group, 1), group) {
+                // The options taken so far may have covered it, or ruled its one option out.
+                if set::contains(&node.state[quads..], item) {
+                    let only =
+                        set::first_of_both(self.tables.stack[node.level].row(item), node.state);
+                    self.take(node.level, only.ok_or(DeadEnd(item))?, node.state);
+                }
+            }
+        }
+        Ok(self.choices.chosen.len() > chosen)
+    }
+
+    /// Rules out the blockers of the small items that have shrunk. Returns whether there were any.
+    #[inline(always)]
+    fn strike_blockers(
+        &mut self,
+        node: &mut Pruned<'_>,
+        spare: &mut [Quad],
+    ) -> Result<bool, DeadEnd> {
+        let (most, level) = (self.choices.tactic.pruning.lookahead, node.level);
+        if most <= 1 {
+            return Ok(false);
+        }
+        let (live, open) = node.state.split_at_mut(self.tables.stack[level].option_quads);
+        let mut has_struck = false;
+        for (group, (sizes, checked)) in node.sizes.iter().zip(&mut *node.checked).enumerate() {
+            let due = self.cpu.at_most(sizes, &[most; 32]) & !self.cpu.at_most(checked, sizes);
+            *checked = *sizes;
+            for item in items_of(due & in_group(open, group), group) {
+                let name = self.tables.stack[level].items[item];
+                if !self.has_multiplicities || self.choices.need(&self.matrix, name) > 0 {
+                    has_struck |= self.strike_blockers_of(level, item, live, spare)?;
+                }
+            }
+        }
+        Ok(has_struck)
+    }
+
+    #[inline(always)]
+    fn strike_blockers_of(
+        &mut self,
+        level: usize,
+        item: usize,
+        live: &mut [Quad],
+        spare: &mut [Quad],
+    ) -> Result<bool, DeadEnd> {
+        let (own, spare) = spare.split_at_mut(live.len());
+        let (blockers, spare) = spare.split_at_mut(live.len());
+        let row = self.tables.stack[level].row(item);
+        set::combine(own, live, row, |live, row| live & row);
+        set::combine(blockers, live, row, |live, row| live & !row);
+        let mut has_options = false;
+        for option in set::members(own) {
+            has_options = true;
+            if !set::retain(blockers, self.clashes(level, option, &mut spare[..live.len()])) {
+                return Ok(false);
+            }
+        }
+        set::update(live, blockers, |live, blockers| live & !blockers);
+        if has_options { Ok(true) } else { Err(DeadEnd(item)) }
+    }
+
+    /// What choosing an option would rule out: its effect, and the options of any item that it fills.
+    #[inline(always)]
+    fn clashes<'s>(&'s mut self, level: usize, option: usize, spare: &'s mut [Quad]) -> &'s [Quad] {
+        self.tables.need_effect(self.cpu, &self.matrix, level, option);
+        let table = &self.tables.stack[level];
+        let (cleared, items) = table.effect(option).split_at(table.option_quads);
+        if !self.has_multiplicities {
+            return cleared;
+        }
+        spare.copy_from_slice(cleared);
+        for item in set::members_of_both(items, &table.multiple) {
+            if self.choices.room(&self.matrix, table.items[item]) == 1 {
+                set::update(spare, table.row(item), |clashes, row| clashes | row);
+            }
+        }
+        spare
+    }
+}

@@ -1,0 +1,62 @@
+//! The tactics that a search may use.
+
+use crate::engine::rules::Branching;
+use crate::engine::tactic::{Pruning, Tactic, WIDEST_LOOKAHEAD};
+
+/// The first candidate. Its tree sets the order of a listing, and shards are cut along it.
+pub(super) const FIXED: usize = 0;
+
+/// Lookahead through items this small has most of the gain, where more of it does not pay.
+const SHORT_LOOKAHEAD: u8 = 32;
+
+/// The tactics for one problem, each with its name for the summary.
+#[derive(Debug)]
+pub(super) struct Candidates(Vec<(Tactic, String)>);
+
+impl Candidates {
+    /// Just the [`FIXED`] tree, that of `rule`.
+    pub fn new(rule: &Branching) -> Self {
+        let mut candidates = Self(Vec::new());
+        candidates.add(None, rule, Pruning::NONE);
+        candidates
+    }
+
+    pub fn add(&mut self, rule_name: Option<&str>, rule: &Branching, pruning: Pruning) {
+        let lookahead = (pruning.lookahead > 0).then(|| format!("lookahead {}", pruning.lookahead));
+        let words = [
+            Some("search"),
+            rule_name,
+            lookahead.as_deref(),
+            pruning.is_binary.then_some("binary"),
+        ];
+        let tactic = Tactic { rule: rule.clone(), pruning, place: self.0.len() };
+        self.0.push((tactic, Vec::from_iter(words.into_iter().flatten()).join(", ")));
+    }
+
+    /// Adds the rivals of the plain search, the most promising first. `rules` are the caller's own.
+    pub fn add_rivals(&mut self, rules: &[(String, Branching)]) {
+        self.add(Some("weighted"), &Branching::Weighted, Pruning::ahead(WIDEST_LOOKAHEAD));
+        for (name, rule) in rules {
+            self.add(Some(name), rule, Pruning::NONE);
+        }
+        self.add(None, &Branching::Fewest, Pruning::ahead(SHORT_LOOKAHEAD));
+        for lookahead in [WIDEST_LOOKAHEAD, 0] {
+            self.add(Some("failure rate"), &Branching::FailureRate, Pruning::ahead(lookahead));
+        }
+        for (name, rule) in rules {
+            self.add(Some(name), rule, Pruning::ahead(SHORT_LOOKAHEAD));
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn tactic(&self, candidate: usize) -> &Tactic {
+        &self.0[candidate].0
+    }
+
+    pub fn name(&self, candidate: usize) -> &str {
+        &self.0[candidate].1
+    }
+}
