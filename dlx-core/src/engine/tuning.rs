@@ -14,6 +14,8 @@ pub(crate) struct Tuning {
     pub most_scanned: usize,
     /// The most options in a bit matrix.
     pub most_options: usize,
+    /// A bit matrix with more options than this is left by loading its subproblems afresh.
+    pub wide_from: usize,
     /// The most levels below a hand-over, which bounds the bit engine's recursion.
     pub deepest: usize,
     /// The most memory, in bytes, for the cached effects of the first bit matrix.
@@ -31,6 +33,7 @@ impl Default for Tuning {
         Self {
             most_scanned: 512,
             most_options: MOST_OPTIONS,
+            wide_from: 1 << 15,
             deepest: 1024,
             most_cached: 16 << 20,
             is_eager: false,

@@ -15,6 +15,9 @@ use crate::engine::bits::BitPosition;
 use crate::engine::links::Links;
 use crate::engine::position::{Branch, Choice, Position};
 
+/// A subproblem with no more options than this is searched faster than it is looked up.
+const TOO_FEW_TO_REMEMBER: usize = 8;
+
 /// The data structure that the top of the tree is walked on.
 pub(super) enum Structure {
     Bits(Box<dyn BitPosition>),
@@ -178,7 +181,14 @@ impl Cursor for Solver<'_> {
 
     fn visit(&mut self, job: &mut Job<'_>) -> Visit {
         let mut prunes = false;
-        if let Structure::Bits(whole) = &self.structure {
+        if let Structure::Bits(whole) = &mut self.structure {
+            let has_memo = self.memo.as_ref().is_some_and(|memo| memo.is_worth_trying(job));
+            let most = if has_memo { TOO_FEW_TO_REMEMBER } else { usize::MAX };
+            if !job.is_sample()
+                && let Some(visit) = whole.search_if_sparse(most, job)
+            {
+                return visit;
+            }
             prunes = whole.tactic().prunes();
             match whole.forced_count() {
                 None if prunes && job.is_sample() => return Visit::Branch(Choice::Pruned.number()),

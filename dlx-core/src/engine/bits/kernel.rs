@@ -6,10 +6,11 @@ use super::batch::Batch;
 use super::forecast::{Forecast, Plan};
 use super::measure::Measure;
 use super::moves::{Mover, Node};
+use super::reload::Reloader;
 use super::set;
 use super::set::Quad;
 use super::table::{Sizes, has_saturated};
-use crate::driver::tree::job::Job;
+use crate::driver::tree::job::{Job, Visit};
 use crate::driver::tree::piece::Step;
 use crate::engine::position::Branch;
 use crate::engine::rules::ENOUGH;
@@ -33,6 +34,7 @@ pub(super) struct Kernel<'k, 'j, C: Measure> {
     pub tuning: Tuning,
     pub batch: &'k mut Batch,
     pub forecast: &'k mut Forecast,
+    pub reloader: &'k mut Reloader<C>,
     pub job: &'k mut Job<'j>,
     pub rest: Vec<Step>,
 }
@@ -91,6 +93,13 @@ impl<C: Measure> Kernel<'_, '_, C> {
         branch: Branch,
         scratch: Scratch<'_>,
     ) -> ControlFlow<()> {
+        let most = branch.ways as usize * node.state.len();
+        if let Some(visit) =
+            self.reloader.search(self.mover, node.level, node.state, most, self.job)
+        {
+            self.rest.extend(self.job.take_rest().into_iter().rev());
+            return if visit == Visit::Done { Continue(()) } else { Break(()) };
+        }
         if branch.ways == 1 {
             return self.try_each(node, branch, scratch);
         }

@@ -10,6 +10,7 @@ mod measure;
 mod moves;
 mod packing;
 mod pruned;
+mod reload;
 mod root;
 mod searcher;
 mod set;

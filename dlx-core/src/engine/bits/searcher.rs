@@ -9,6 +9,7 @@ use super::lookahead::SPARE_SETS;
 use super::measure::Measure;
 use super::moves::Mover;
 use super::packing::TableStack;
+use super::reload::Reloader;
 use super::set;
 use super::set::Quad;
 use super::table::Sizes;
@@ -24,6 +25,7 @@ pub(super) struct Searcher<C: Measure> {
     batch: Batch,
     /// One for each tactic, since their subtrees differ in size.
     forecasts: Vec<Forecast>,
+    pub reloader: Reloader<C>,
     quads: Vec<Quad>,
     sizes: Vec<Sizes>,
 }
@@ -33,7 +35,15 @@ impl<C: Measure> Searcher<C> {
         let (tables, (choices, batch, forecasts)) = (TableStack::new(), Default::default());
         let mover = Mover { cpu, matrix, tables, choices, has_multiplicities: false };
 
-        Self { mover, tuning, batch, forecasts, quads: Vec::new(), sizes: Vec::new() }
+        Self {
+            mover,
+            tuning,
+            batch,
+            forecasts,
+            reloader: Reloader::new(tuning),
+            quads: Vec::new(),
+            sizes: Vec::new(),
+        }
     }
 
     /// Makes the first table, unless it would be too large.
@@ -60,7 +70,7 @@ impl<C: Measure> Searcher<C> {
         depth: usize,
         job: &mut Job<'_>,
     ) -> Visit {
-        let Self { mover, tuning, batch, forecasts, quads, sizes } = self;
+        let Self { mover, tuning, batch, forecasts, reloader, quads, sizes } = self;
         let tactic = &mover.choices.tactic;
         forecasts.resize_with(forecasts.len().max(tactic.place + 1), Forecast::default);
         let forecast = &mut forecasts[tactic.place];
@@ -71,7 +81,8 @@ impl<C: Measure> Searcher<C> {
         let sets = levels * (1 + copies) + SPARE_SETS;
         quads.resize(quads.len().max(sets * table.state_quads), [0; 4]);
         sizes.resize(sizes.len().max(levels * copies * table.groups()), [0; 32]);
-        let mut kernel = Kernel { mover, tuning: *tuning, batch, forecast, job, rest: Vec::new() };
+        let mut kernel =
+            Kernel { mover, tuning: *tuning, batch, forecast, reloader, job, rest: Vec::new() };
         if kernel.search(0, state, Scratch { quads, sizes }).is_continue() {
             return Visit::Done;
         }

@@ -91,6 +91,10 @@ impl<I> Table<I> {
         &mut self.effects[start..]
     }
 
+    pub fn forget_last_effect(&mut self, option: usize) {
+        self.effects.truncate(std::mem::replace(&mut self.effect_starts[option], UNKNOWN) as usize);
+    }
+
     /// The effect must have been made.
     #[inline]
     pub fn effect(&self, option: usize) -> &[Quad] {

@@ -6,17 +6,22 @@ use super::moves::Node;
 use super::searcher::Searcher;
 use super::set;
 use super::set::Quad;
-use super::table::{Sizes, Table};
+use super::table::{Sizes, Table, UNKNOWN};
 use crate::driver::tree::job::{Job, Visit};
 use crate::engine::position::{Branch, Position};
 use crate::engine::rules::{ENOUGH, ways};
 use crate::engine::tactic::Tactic;
+use crate::engine::tuning::Tuning;
 use crate::model::givens::Start;
 use crate::model::matrix::NO_COLOUR;
 
 /// A position that can also search its subtree by itself, and walk the tree that pruning leaves.
 pub(crate) trait BitPosition: Position {
     fn search_below(&mut self, job: &mut Job<'_>) -> Visit;
+
+    /// The same, if the table is so wide, and at most `most` options so few, that even picking an item
+    /// here is wasteful.
+    fn search_if_sparse(&mut self, most: usize, job: &mut Job<'_>) -> Option<Visit>;
 
     /// Prunes this node and all below it, until the matching [`leave`](Position::leave).
     fn enter_pruned(&mut self);
@@ -214,11 +219,20 @@ impl<C: Measure> Position for Whole<C> {
         self.push_frame();
         let (quads, mover) = (self.table().state_quads, &mut self.engine.mover);
         let (before, state) = self.states[parent..].split_at_mut(quads);
-        mover.tables.trim(self.engine.tuning.most_cached);
+        let Tuning { wide_from, most_cached, .. } = self.engine.tuning;
+        let table = &mover.tables.stack[0];
+        let is_fleeting = number.filter(|&number| {
+            table.options.len() > wide_from && table.effect_starts[number] == UNKNOWN
+        });
+        mover.tables.trim(most_cached);
         mover.cpu.run(
             #[inline(always)]
             || mover.make_move(0, before, item, number, state),
         );
+        // A move up here is seldom made twice, and wide effects would crowd all else out of the cache.
+        if let Some(number) = is_fleeting {
+            mover.tables.stack[0].forget_last_effect(number);
+        }
         if number.is_some() {
             self.count_colours(option, 1);
         }
@@ -283,6 +297,15 @@ impl<C: Measure> BitPosition for Whole<C> {
     fn search_below(&mut self, job: &mut Job<'_>) -> Visit {
         let state = &self.states[self.top()..];
         self.engine.search_state(Some(state), self.depth, job)
+    }
+
+    fn search_if_sparse(&mut self, most: usize, job: &mut Job<'_>) -> Option<Visit> {
+        let (state, Searcher { mover, reloader, .. }) =
+            (&self.states[self.top()..], &mut self.engine);
+        mover.cpu.run(
+            #[inline(always)]
+            || reloader.search(mover, 0, state, most.min(state.len()), job),
+        )
     }
 
     fn enter_pruned(&mut self) {

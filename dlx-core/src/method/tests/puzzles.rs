@@ -149,6 +149,7 @@ pub fn setup() -> impl Strategy<Value = Setup> {
         .prop_map(|(most_scanned, most_options, deepest, is_eager, largest_batch)| Tuning {
             most_scanned,
             most_options,
+            wide_from: if largest_batch == 3 { 4 } else { 1 << 15 },
             deepest,
             most_cached: most_scanned << 12,
             is_eager,
