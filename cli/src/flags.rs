@@ -31,6 +31,16 @@ pub struct ResultFlags {
     /// K different solutions, each from a search shuffled by --seed: varied, but not uniform
     #[arg(long, value_name = "K", conflicts_with_all = ["count", "limit", "shard", "estimate", "checkpoint"])]
     pub random: Option<u64>,
+
+    /// K independent and exactly uniform draws, so with repeats; it takes about two counts
+    #[arg(long, value_name = "K", conflicts_with_all = ["count", "limit", "random", "shard", "estimate", "checkpoint"])]
+    pub sample: Option<u64>,
+}
+
+impl ResultFlags {
+    pub fn are_random(self) -> bool {
+        self.random.or(self.sample).is_some()
+    }
 }
 
 /// How to run anything long.
@@ -133,12 +143,12 @@ pub struct EngineFlags {
     #[arg(long, value_name = "RULE")]
     pub branching: Option<Rule>,
 
-    /// Whether --count reuses the counts of subproblems that repeat
+    /// Whether to reuse the counts of subproblems that repeat; `off` rules out the sweep too
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     memo: MemoName,
 
-    /// The most memory for the memo, such as 500M or 4G [default: 1G]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size, requires = "count")]
+    /// The most memory for the memo and the sweep, such as 500M or 4G [default: 1G]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory: Option<usize>,
 }
 

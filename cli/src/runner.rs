@@ -204,6 +204,9 @@ impl<'f> Runner<'f> {
         if let Some(solutions) = self.results.random {
             search = search.random(solutions);
         }
+        if let Some(draws) = self.results.sample {
+            search = search.sample(draws);
+        }
         if let Some(shard) = self.flags.shard {
             search = search.shard(shard);
         }
@@ -258,7 +261,7 @@ impl<'f> Runner<'f> {
         let (board, found) = (display.prefix(), format!("{} {noun}", summary.count));
         let time = span(summary.seconds);
         // The share is of the whole search, which says nothing of a job that ends at a limit.
-        let has_limit = self.results.limit.or(self.results.random).is_some();
+        let has_limit = self.results.limit.is_some() || self.results.are_random();
         let share = if has_limit || summary.fraction < 0.001 {
             String::new()
         } else {
@@ -271,7 +274,7 @@ impl<'f> Runner<'f> {
                 "{board}{found} in shard {shard} alone; `dlx merge` adds up the shards"
             )),
             _ if is_empty => {}
-            (Status::Limit, _) if shows_count && self.results.random.is_none() => {
+            (Status::Limit, _) if shows_count && !self.results.are_random() => {
                 warn(format_args!("{board}{found} at the limit; there may be more"))
             }
             (Status::Complete | Status::Limit, _) if display.is_for_people() => {

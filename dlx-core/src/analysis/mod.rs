@@ -1,4 +1,6 @@
 //! What can be learnt about a problem without searching it.
 
+pub(crate) mod item_order;
+pub(crate) mod parts;
 pub(crate) mod prover;
 pub(crate) mod weights;

@@ -13,14 +13,15 @@ use super::progress::report::Progress;
 use super::run::goal::Goal;
 use super::run::ordered::run;
 use super::run::random::run_random;
-use super::settings::{Settings, cores};
+use super::run::samples::run_samples;
+use super::settings::{Pick, Settings, cores};
 use super::store::checkpoint::Checkpoint;
 use super::store::files;
 use super::summary::Summary;
 use super::tree::clock::Clock;
 use super::tree::forest::{Forest, Listing};
 use super::tree::shard::Shard;
-use super::tree::sink::{Encoder, NewEncoder};
+use super::tree::sink::{Encoder, NewEncoder, for_each_encoded, word_encoder};
 use super::watcher::{Callbacks, Watcher};
 
 const MAX_THREADS: usize = 4096;
@@ -124,8 +125,23 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn random(mut self, solutions: u64) -> Self {
-        self.settings.is_random = true;
+        self.settings.pick = Pick::Shuffled;
         self.limit(solutions)
+    }
+
+    /// Lists this many independent, exactly uniform draws from the solutions, so with repeats. They depend
+    /// on the [seed](Self::seed) and not on the threads. It takes about as long as two counts, and no shard
+    /// or checkpoint.
+    ///
+    /// ```
+    /// let problem: dlx_core::Problem = "a b\na\nb\na b".parse()?;
+    /// let summary = problem.search().sample(5).seed(7).write(std::io::sink(), |_, _| {})?;
+    /// assert_eq!(summary.count, 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn sample(mut self, draws: u64) -> Self {
+        self.settings.pick = Pick::Uniform;
+        self.limit(draws)
     }
 
     /// Stops after this long.
@@ -182,10 +198,10 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
 
     /// Guesses, in a second or two, what [`count`](Self::count) would find and how long it would take.
     pub fn estimate(self) -> Result<Estimate, SearchError> {
-        self.sample(self.forest.counter().unwrap_or(&self.forest), None)
+        self.estimate_of(self.forest.counter().unwrap_or(&self.forest), None)
     }
 
-    fn sample(
+    fn estimate_of(
         &self,
         forest: &dyn Forest,
         encoder: Option<&NewEncoder<'_>>,
@@ -212,7 +228,12 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
     }
 
     fn validate(&self) -> Result<(), SearchError> {
-        if self.settings.is_random && self.settings.checkpoint.is_some() {
+        if self.settings.pick == Pick::Uniform && !self.forest.is_repeatable() {
+            return Err(SearchError::Settings(
+                "a rule that learns cannot draw the same samples twice; use another",
+            ));
+        }
+        if self.settings.pick != Pick::First && self.settings.checkpoint.is_some() {
             return Err(SearchError::Settings("random solutions take no checkpoint"));
         }
         if self.settings.limit.is_some() && self.settings.shard.is_some() {
@@ -247,26 +268,12 @@ impl<F: Listing, W: Watcher> Search<'_, F, W> {
         mut visit: impl FnMut(&F::Solution) -> ControlFlow<()>,
     ) -> Result<Summary, SearchError> {
         self.prepare_unsaved()?;
-        let new_encoder = || -> Encoder<'_> {
-            Box::new(|words, bytes| {
-                bytes.extend((words.len() as u32).to_ne_bytes());
-                bytes.extend(words.iter().flat_map(|word| word.to_ne_bytes()));
-            })
-        };
-        let (mut solution, mut words) = (F::Solution::default(), Vec::new());
+        let (new_encoder, mut solution) = (word_encoder, F::Solution::default());
         let mut consume = |bytes: &[u8]| {
-            let mut stream = bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word));
-            let mut used = 0;
-            while let Some(length) = stream.next() {
-                words.clear();
-                words.extend(stream.by_ref().take(length as usize));
-                self.forest.decode(&words, &mut solution);
-                used += 1;
-                if visit(&solution).is_break() {
-                    return Ok(ControlFlow::Break(used));
-                }
-            }
-            Ok(ControlFlow::Continue(()))
+            Ok(for_each_encoded(bytes, |words| {
+                self.forest.decode(words, &mut solution);
+                visit(&solution)
+            }))
         };
         list(
             &self.forest,
@@ -321,7 +328,7 @@ impl<F: Listing, W: Watcher> Search<'_, F, W> {
         self,
         format: impl Fn(&F::Solution, &mut Vec<u8>) + Sync,
     ) -> Result<Estimate, SearchError> {
-        self.sample(&self.forest, Some(&|| encoder(&self.forest, &format)))
+        self.estimate_of(&self.forest, Some(&|| encoder(&self.forest, &format)))
     }
 
     fn prepare_unsaved(&mut self) -> Result<(), SearchError> {
@@ -340,10 +347,10 @@ fn list<'r>(
     watcher: &'r mut dyn Watcher,
     goal: Goal<'r>,
 ) -> Result<Summary, SearchError> {
-    if settings.is_random {
-        run_random(forest, settings, watcher, goal)
-    } else {
-        run(forest, settings, watcher, goal)
+    match settings.pick {
+        Pick::First => run(forest, settings, watcher, goal),
+        Pick::Shuffled => run_random(forest, settings, watcher, goal),
+        Pick::Uniform => run_samples(forest, settings, watcher, goal),
     }
 }
 

@@ -7,23 +7,36 @@ use std::time::Duration;
 use super::store::checkpoint::Checkpoint;
 use super::tree::clock::Clock;
 use super::tree::job::Signals;
+use super::tree::piece::Piece;
 use super::tree::shard::Shard;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Settings<'a> {
     /// 0 for all cores.
     pub threads: usize,
     pub time_limit: Option<Duration>,
     pub cancel: Option<&'a AtomicBool>,
     pub limit: Option<u64>,
-    /// Whether the solutions up to the limit are drawn at random.
-    pub is_random: bool,
+    pub pick: Pick,
+    /// The part of the tree to search, if that is neither all of it nor a shard.
+    pub pieces: Option<Vec<Piece>>,
     pub checkpoint: Option<Checkpoint>,
     pub shard: Option<Shard>,
     pub seed: u64,
     pub clock: Clock,
     /// The most nodes in one job. Tests make it tiny, so that every pause and split is exercised.
     pub job_nodes: Option<u64>,
+}
+
+/// Which solutions are listed, up to the limit.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Pick {
+    #[default]
+    First,
+    /// Different ones, each from a shuffled search.
+    Shuffled,
+    /// Independent and uniform ones.
+    Uniform,
 }
 
 impl<'a> Settings<'a> {

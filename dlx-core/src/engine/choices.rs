@@ -35,6 +35,16 @@ impl Choices {
         Ranker { rule: &self.tactic.rule, lessons: &self.lessons }
     }
 
+    /// The most levels below a node: each uses up an option, and room in an item or the item.
+    pub fn most_levels(
+        &self,
+        matrix: &Matrix,
+        items: impl IntoIterator<Item = u32>,
+        options: usize,
+    ) -> usize {
+        items.into_iter().map(|item| self.room(matrix, item) as usize).sum::<usize>().min(options)
+    }
+
     /// How many more options a primary item may take.
     #[inline]
     pub fn room(&self, matrix: &Matrix, item: u32) -> u32 {

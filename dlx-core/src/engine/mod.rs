@@ -7,6 +7,5 @@ pub(crate) mod choices;
 pub(crate) mod links;
 pub(crate) mod position;
 pub(crate) mod rules;
-pub(crate) mod subproblem;
 pub(crate) mod tactic;
 pub(crate) mod tuning;

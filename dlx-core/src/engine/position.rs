@@ -1,8 +1,9 @@
 //! A node of the exact-cover tree, on either data structure.
 
+use super::choices::Choices;
 use super::tactic::Tactic;
-
 use crate::model::limits::MAX_ITEMS;
+use crate::model::subproblem::Subproblem;
 
 /// What is decided at one level of a path. Pieces, and so checkpoints, hold it as a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,8 +79,10 @@ pub(crate) trait Position: Send {
     /// The number of options that may still be chosen.
     fn live_count(&self) -> usize;
 
-    /// Sets the bit of each open item in `bits`.
-    fn mark_open_items(&self, bits: &mut [u32]);
+    /// Overwrites `subproblem` with what is left at this node.
+    fn describe(&self, subproblem: &mut Subproblem);
+
+    fn choices(&mut self) -> &mut Choices;
 
     /// Appends each secondary item that has a live option, and the colour it has been given, if any.
     fn live_secondaries(&self, found: &mut Vec<(u32, u32)>);

@@ -24,18 +24,13 @@ pub(super) struct Attempt {
 
 impl Attempt {
     /// Searches below the solver's node as a candidate would, for at most `time`.
-    pub fn at_node(
-        solver: &mut Solver<'_>,
-        candidate: usize,
-        time: Duration,
-        job: &Job<'_>,
-    ) -> Self {
+    pub fn at_node(solver: &mut Solver, candidate: usize, time: Duration, job: &Job<'_>) -> Self {
         Self::at_pieces(solver, candidate, [Piece::default()].into_iter(), time, job)
     }
 
     /// The same for some pieces, whose paths begin at the node.
     pub fn at_pieces(
-        solver: &mut Solver<'_>,
+        solver: &mut Solver,
         candidate: usize,
         mut pieces: impl Iterator<Item = Piece>,
         time: Duration,

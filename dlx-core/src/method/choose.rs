@@ -8,9 +8,10 @@ use std::sync::Arc;
 use super::candidate::{Candidates, FIXED};
 use super::guide::Guide;
 use super::handover::Handover;
-use super::memo::{Cache, Memo, MemoSearch};
+use super::memo::{Cache, Ledger, Memo};
 use super::refuter::{Proving, Refuter};
 use super::solver::{Solver, Structure};
+use super::splitter::Splitter;
 use super::standings::Standings;
 use super::trial::Trial;
 use crate::cpu::Backend;
@@ -22,11 +23,13 @@ use crate::engine::choices::Choices;
 use crate::engine::links::Links;
 use crate::engine::position::Choice;
 use crate::engine::rules::Branching;
-use crate::engine::subproblem::{Subproblem, most_levels};
 use crate::engine::tactic::{Pruning, Tactic};
 use crate::engine::tuning::Tuning;
 use crate::model::givens::Start;
 use crate::model::matrix::Matrix;
+use crate::model::subproblem::Subproblem;
+
+const DEFAULT_MEMORY: usize = 1 << 30;
 
 /// The data structure that a search runs on. Both walk the same tree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,6 +54,8 @@ pub(super) struct Method {
     pub engine: Engine,
     pub backend: Backend,
     pub memo: Memo,
+    /// For the memo and the sweep together, in bytes.
+    pub memory: Option<usize>,
     pub tuning: Tuning,
 }
 
@@ -58,6 +63,7 @@ pub(super) struct Method {
 #[derive(Debug)]
 pub(super) struct Shared {
     candidates: Arc<Candidates>,
+    cache: Arc<Cache>,
     /// `None` if the method is explicit. The last candidate then leads.
     automatic: Option<(Trial, Arc<Refuter>)>,
 }
@@ -88,17 +94,41 @@ impl Method {
             let standings = Standings::new(candidates.count(), self.tuning.is_fickle);
             (Trial::new(standings), Arc::new(Refuter::new(start.clone())))
         });
-        Shared { candidates: Arc::new(candidates), automatic }
+        Shared {
+            candidates: Arc::new(candidates),
+            cache: Arc::new(Cache::new(self.memory_each())),
+            automatic,
+        }
     }
 
-    /// One thread's search. With no `start` there is plainly no solution, and with no `cache` no memo.
-    pub fn cursor<'f>(
+    /// Whether a count may go by the sweep and by independent parts.
+    pub fn uses_structure(&self) -> bool {
+        !self.is_explicit && self.memo != Memo::Off
+    }
+
+    /// The memory for the memo, and as much again for a sweep if there may be one.
+    pub fn memory_each(&self) -> usize {
+        self.memory.unwrap_or(DEFAULT_MEMORY) / (1 + usize::from(self.uses_structure()))
+    }
+
+    /// One thread's search. With no `start` there is plainly no solution.
+    pub fn cursor(
         &self,
         matrix: &Arc<Matrix>,
         start: Option<(&Start, &Arc<Shared>)>,
-        cache: Option<&'f Cache>,
-    ) -> Box<dyn Cursor + 'f> {
+    ) -> Box<dyn Cursor> {
         let Some((start, shared)) = start else { return Box::new(NoSolution) };
+        Box::new(Chooser {
+            solver: self.solver(matrix, start, shared),
+            leader: shared.leader(),
+            guide: Guide::new(),
+            has_listed: false,
+            refuter: shared.automatic.as_ref().map(|(_, r)| Proving::new(Arc::clone(r), matrix)),
+            shared: Arc::clone(shared),
+        })
+    }
+
+    pub fn solver(&self, matrix: &Arc<Matrix>, start: &Start, shared: &Shared) -> Solver {
         let structure = match self.engine {
             Engine::Links => Structure::Links(Box::new(self.links(matrix, start)), None),
             Engine::Bits if let Some(whole) = self.whole(matrix, start) => Structure::Bits(whole),
@@ -108,15 +138,10 @@ impl Method {
                 Structure::Links(links, Some(handover))
             }
         };
-        let memo = cache.and_then(|cache| MemoSearch::new(self.memo, cache, matrix));
-        Box::new(Chooser {
-            solver: Solver::new(structure, memo, Arc::clone(&shared.candidates)),
-            leader: shared.leader(),
-            guide: Guide::new(),
-            has_listed: false,
-            refuter: shared.automatic.as_ref().map(|(_, r)| Proving::new(Arc::clone(r), matrix)),
-            shared: Arc::clone(shared),
-        })
+        let memo = Ledger::new(self.memo, &shared.cache, matrix, start);
+        let splitter =
+            self.uses_structure().then(|| Splitter::new(matrix, self.bits(matrix), self.tuning));
+        Solver::new(structure, memo, splitter, Arc::clone(&shared.candidates))
     }
 
     pub fn links(&self, matrix: &Arc<Matrix>, start: &Start) -> Links {
@@ -127,7 +152,7 @@ impl Method {
     fn whole(&self, matrix: &Arc<Matrix>, start: &Start) -> Option<Box<dyn BitPosition>> {
         let (problem, choices) = (Subproblem::at_start(matrix, start), self.choices(matrix, start));
         let Subproblem { items, options } = &problem;
-        let depth = most_levels(matrix, &choices, items.iter().copied(), options.len());
+        let depth = choices.most_levels(matrix, items.iter().copied(), options.len());
         if !self.tuning.fits(options.len(), items.len())
             || !self.tuning.fits_depth(options.len(), depth)
         {
@@ -146,8 +171,8 @@ impl Method {
     }
 }
 
-struct Chooser<'f> {
-    solver: Solver<'f>,
+struct Chooser {
+    solver: Solver,
     shared: Arc<Shared>,
     /// As this thread last heard. It stays the same through a survey, whose tree depends on it.
     leader: usize,
@@ -156,7 +181,7 @@ struct Chooser<'f> {
     refuter: Option<Proving>,
 }
 
-impl Chooser<'_> {
+impl Chooser {
     fn is_refuted(&mut self, job: &Job<'_>) -> bool {
         self.refuter.as_mut().is_some_and(|refuter| refuter.is_refuted(job))
     }
@@ -183,7 +208,7 @@ impl Chooser<'_> {
     }
 }
 
-impl Cursor for Chooser<'_> {
+impl Cursor for Chooser {
     fn choice(&mut self) -> Option<u32> {
         self.solver.choice()
     }

@@ -4,13 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::choose::{Engine, Method, Shared};
 use super::cover::Cover;
-use super::memo::{Cache, Memo};
-
+use super::memo::Memo;
 use crate::cpu::Backend;
 use crate::driver::error::SearchError;
 use crate::driver::search::{OwnedSearch, Search};
 
-use crate::driver::tree::forest::{Cursor, Forest, Identity, Listing};
+use crate::driver::tree::forest::{Cursor, Forest, Identity, Listing, Shortcuts};
 use crate::driver::watcher::Watcher;
 use crate::engine::links::Links;
 use crate::engine::rules::Branching;
@@ -26,7 +25,6 @@ pub struct ExactCover {
     pub(super) matrix: Arc<Matrix>,
     pub(super) givens: Givens,
     pub(super) method: Method,
-    cache: Cache,
     start: OnceLock<Result<Start, Obstacle>>,
     shared: OnceLock<Arc<Shared>>,
 }
@@ -133,12 +131,14 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
     /// Sets whether a count reuses the counts of subproblems that repeat.
     pub fn memo(mut self, memo: Memo) -> Self {
         self.forest.method.memo = memo;
+        self.forest.shared.take();
         self
     }
 
-    /// Caps the memo's memory, for all threads together. The default is 1 GiB.
+    /// Caps the memory of the memo and the sweep, for all threads together. The default is 1 GiB.
     pub fn memory(mut self, bytes: usize) -> Self {
-        self.forest.cache = Cache::new(bytes);
+        self.forest.method.memory = Some(bytes);
+        self.forest.shared.take();
         self
     }
 
@@ -151,26 +151,19 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
 
 impl ExactCover {
     pub(super) fn new(matrix: Arc<Matrix>, givens: Givens, method: Method) -> Self {
-        let (cache, start, shared) =
-            (Cache::new(Cache::DEFAULT_BYTES), OnceLock::new(), OnceLock::new());
-        Self { matrix, givens, method, cache, start, shared }
+        Self { matrix, givens, method, start: OnceLock::new(), shared: OnceLock::new() }
     }
 
-    /// With no `cache` there is no memo.
-    fn cursor_with<'f>(&self, cache: Option<&'f Cache>) -> Box<dyn Cursor + 'f> {
-        let share = |start| self.shared.get_or_init(|| Arc::new(self.method.share(start)));
-        self.method.cursor(
-            &self.matrix,
-            self.valid_start().map(|start| (start, share(start))),
-            cache,
-        )
+    /// `None` if there is plainly no solution.
+    pub(super) fn begin(&self) -> Option<(&Start, &Arc<Shared>)> {
+        let start = self.valid_start()?;
+        Some((start, self.shared.get_or_init(|| Arc::new(self.method.share(start)))))
     }
 
     /// Drops what was worked out under other givens.
     fn forget(&mut self) {
         self.start.take();
         self.shared.take();
-        self.cache.clear();
     }
 
     fn start(&self) -> &Result<Start, Obstacle> {
@@ -186,9 +179,8 @@ impl ExactCover {
         Some(self.method.links(&self.matrix, self.valid_start()?))
     }
 
-    /// A cursor that borrows nothing, since a listing has no use for the memo.
-    pub(super) fn listing_cursor(&self) -> Box<dyn Cursor> {
-        self.cursor_with(None)
+    pub(super) fn owned_cursor(&self) -> Box<dyn Cursor> {
+        self.method.cursor(&self.matrix, self.begin())
     }
 }
 
@@ -208,7 +200,11 @@ impl Forest for ExactCover {
     }
 
     fn cursor(&self) -> Box<dyn Cursor + '_> {
-        self.cursor_with(Some(&self.cache))
+        self.owned_cursor()
+    }
+
+    fn structure(&self) -> Shortcuts<'_> {
+        Shortcuts((self.method.uses_structure() && self.valid_start().is_some()).then_some(self))
     }
 
     fn method(&self) -> &str {
@@ -234,9 +230,7 @@ impl Forest for ExactCover {
         if !rules.all(|rule| rule.fits(self.matrix.primary_count())) {
             return Err(SearchError::Settings("the preferred items belong to another problem"));
         }
-        if *memo == Memo::On && self.matrix.has_multiplicities() {
-            return Err(SearchError::Settings("the memo does not work with multiplicities"));
-        }
+
         match self.givens.stray_option(&self.matrix) {
             Some(option) => {
                 Err(SearchError::NoSuchOption { option, count: self.matrix.option_count() })

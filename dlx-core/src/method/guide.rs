@@ -33,7 +33,7 @@ impl Guide {
         Self { began: None, largest: f64::INFINITY }
     }
 
-    pub fn visit(&mut self, solver: &mut Solver<'_>, candidate: usize, job: &mut Job<'_>) -> Visit {
+    pub fn visit(&mut self, solver: &mut Solver, candidate: usize, job: &mut Job<'_>) -> Visit {
         solver.adopt(FIXED);
         let Some(branch) = solver.settle(job) else { return Visit::Done };
         if branch.ways == 1 {

@@ -9,9 +9,9 @@ use crate::driver::tree::job::{Job, Visit};
 use crate::engine::bits::BitEngine;
 use crate::engine::links::Links;
 use crate::engine::position::Position;
-use crate::engine::subproblem::{Subproblem, most_levels};
 use crate::engine::tuning::Tuning;
 use crate::model::matrix::Matrix;
+use crate::model::subproblem::Subproblem;
 
 /// The share of the links' time that may go to hand-overs that come to nothing.
 const SHARE: f64 = 1.0 / 64.0;
@@ -42,7 +42,7 @@ impl Handover {
         if self.balance + updates * SHARE < cost && !self.tuning.is_eager {
             return None;
         }
-        let depth = most_levels(&links.matrix, &links.choices, links.open_items(), options);
+        let depth = links.choices.most_levels(&links.matrix, links.open_items(), options);
         if !self.tuning.fits_depth(options, depth) {
             return None;
         }

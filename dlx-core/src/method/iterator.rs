@@ -108,7 +108,7 @@ impl Iterator for Covers {
         let source = self.source.get_mut().unwrap_or_else(PoisonError::into_inner);
         // The path of a rule that learns cannot be found again, if the caller turns to observing.
         if matches!(source, Source::Fresh) && self.forest.is_repeatable() {
-            *source = Source::Batches(Batches::new(self.forest.listing_cursor()));
+            *source = Source::Batches(Batches::new(self.forest.owned_cursor()));
         }
         let Source::Batches(batches) = source else {
             return self.next_observed(|_| ControlFlow::Continue(()));

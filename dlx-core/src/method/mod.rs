@@ -12,9 +12,13 @@ pub(crate) mod iterator;
 pub(crate) mod memo;
 pub(crate) mod observed;
 mod order;
+mod product;
 mod refuter;
 mod solver;
+mod splitter;
 mod standings;
+mod structure;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod trial;

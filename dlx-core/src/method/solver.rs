@@ -1,13 +1,14 @@
 //! One thread's position, and the search below it under any one tactic.
 //!
-//! At each node that branches it tries the memo, then the bit engine, and otherwise has the driver go
-//! down one more level.
+//! At each node that branches it tries the memo, independent parts and the bit engine, and otherwise has
+//! the driver go down one more level.
 
 use std::sync::Arc;
 
 use super::candidate::{Candidates, FIXED};
 use super::handover::Handover;
-use super::memo::MemoSearch;
+use super::memo::{BIT_NODE_COST, Ledger, Subtotal};
+use super::splitter::Splitter;
 use crate::driver::tree::forest::Cursor;
 use crate::driver::tree::job::{Job, Visit};
 use crate::driver::tree::piece::Step;
@@ -41,26 +42,29 @@ impl Structure {
     }
 }
 
-pub(super) struct Solver<'f> {
+/// Starting the bit engine's kernel costs about as much as so many moves.
+const MOVES_A_START: u64 = 6;
+
+pub(super) struct Solver {
     structure: Structure,
-    /// Only the fixed tree is remembered, since its subproblems repeat the most.
-    memo: Option<MemoSearch<'f>>,
+    memo: Option<Ledger>,
+    /// `None` if the method is explicit. Only then does a listing do without the memo.
+    splitter: Option<Splitter>,
     candidates: Arc<Candidates>,
-    /// The open choices, and how many of them come before the first that rules an option out.
-    depth: usize,
-    depth_of_without: Option<usize>,
-    /// The position's effort that has been accounted for.
+    /// The position's effort that has been accounted for, and that of the latest move.
     effort: u64,
+    move_effort: u64,
 }
 
-impl<'f> Solver<'f> {
+impl Solver {
     /// The structure has the tactic of the fixed tree.
     pub fn new(
         structure: Structure,
-        memo: Option<MemoSearch<'f>>,
+        memo: Option<Ledger>,
+        splitter: Option<Splitter>,
         candidates: Arc<Candidates>,
     ) -> Self {
-        Self { structure, memo, candidates, depth: 0, depth_of_without: None, effort: 0 }
+        Self { structure, memo, splitter, candidates, effort: 0, move_effort: 0 }
     }
 
     pub fn position(&mut self) -> &mut dyn Position {
@@ -84,12 +88,8 @@ impl<'f> Solver<'f> {
 
     /// Reports a solution or a dead end, or else says where to branch.
     pub fn settle(&mut self, job: &mut Job<'_>) -> Option<Branch> {
-        let effort = self.new_effort();
-        job.spend(effort as usize / 4);
-        if let Some(memo) = self.memo.as_mut().filter(|_| !job.is_sample()) {
-            memo.note_effort(effort);
-        }
         let position = self.structure.position();
+        job.spend(self.move_effort as usize / 4);
         let branch = position.pick();
         if branch.is_none() {
             job.found(position.chosen());
@@ -97,34 +97,69 @@ impl<'f> Solver<'f> {
         branch.filter(|branch| branch.ways > 0)
     }
 
-    fn new_effort(&mut self) -> u64 {
-        let before = self.effort;
-        self.effort = self.structure.position().effort();
-        self.effort - before
+    /// Accounts for the move that led to this node.
+    fn arrive(&mut self) {
+        if let Some(memo) = &mut self.memo {
+            memo.arrive(self.move_effort);
+        }
+        if let Some(splitter) = &mut self.splitter {
+            splitter.note_work(self.move_effort as f64);
+        }
     }
 
-    /// Searches below a node that branches on `item`, unless that is best left to the driver.
-    fn search(&mut self, item: u32, job: &mut Job<'_>) -> Visit {
+    /// Settles a node that branches without searching it, if the memo or its parts allow that.
+    fn skip(&mut self, job: &mut Job<'_>) -> bool {
         let position = self.structure.position();
-        // The memo's keys know nothing of options that were ruled out.
-        let is_fixed = position.tactic().place == FIXED && self.depth_of_without.is_none();
-        if let Some(memo) = self.memo.as_mut().filter(|memo| is_fixed && memo.is_worth_trying(job))
-        {
-            let visit = memo.count(position, job);
-            // The memo has paid for its own moves.
-            self.new_effort();
-            return visit;
+        let Some(memo) = &mut self.memo else { return false };
+        if memo.recall(position, job) {
+            return true;
         }
-        let nodes_before = job.nodes();
-        let visit = self.structure.search_bits(job);
+        let Some(product) = self.splitter.as_mut().and_then(|s| s.count(position, job)) else {
+            return false;
+        };
+        job.add_remembered(&product.count, product.nodes);
+        memo.note_saving(product.nodes);
+        memo.conclude(position, &product);
+        true
+    }
+
+    /// Lets `search` take the node, and accounts for what it finds.
+    fn delegate(
+        &mut self,
+        job: &mut Job<'_>,
+        search: impl FnOnce(&mut Self, &mut Job<'_>) -> Option<Visit>,
+    ) -> Option<Visit> {
+        let (met, nodes) = (job.met(), job.nodes());
+        let visit = search(self, job)?;
+        let (count, nodes) = (job.met().wrapping_sub(met), job.nodes() - nodes);
+        if let Some(splitter) = &mut self.splitter {
+            splitter.note_work(BIT_NODE_COST * nodes as f64);
+        }
         if let Some(memo) = &mut self.memo {
-            memo.note_bit_nodes(job.nodes() - nodes_before);
+            let position = self.structure.position();
+            if nodes > 0 {
+                memo.note_bit_nodes(position, nodes);
+            }
+            if visit == Visit::Done {
+                memo.conclude(position, &Subtotal { count: count.into(), nodes: nodes as f64 });
+            }
         }
-        visit.unwrap_or(Visit::Branch(item))
+        Some(visit)
+    }
+
+    /// One node for a survey, which leaves no trace in the memo.
+    fn sample(&mut self, job: &mut Job<'_>) -> Visit {
+        if let Structure::Bits(whole) = &self.structure {
+            match whole.forced_count() {
+                None if whole.tactic().prunes() => return Visit::Branch(Choice::Pruned.number()),
+                forced => job.add_nodes(forced.unwrap_or(0) as u64),
+            }
+        }
+        self.settle(job).map_or(Visit::Done, |branch| Visit::Branch(branch.item))
     }
 }
 
-impl Cursor for Solver<'_> {
+impl Cursor for Solver {
     fn choice(&mut self) -> Option<u32> {
         self.adopt(FIXED);
         self.position().fixed_pick()
@@ -135,14 +170,15 @@ impl Cursor for Solver<'_> {
     }
 
     fn enter_first(&mut self, choice: u32, most: usize, moves: &mut Vec<u32>) -> Option<usize> {
-        let width = match (Choice::from_number(choice), &mut self.structure) {
+        let choice = Choice::from_number(choice);
+        let width = match (choice, &mut self.structure) {
             (Choice::Item(item), structure) => {
                 let position = structure.position();
                 Some(position.is_open(item).then(|| position.enter(item, most, moves))?)
             }
             (Choice::Without(option), structure) => {
                 structure.position().enter_without(option);
-                self.depth_of_without.get_or_insert(self.depth);
+
                 None
             }
             (Choice::Pruned, Structure::Bits(whole)) => {
@@ -151,25 +187,38 @@ impl Cursor for Solver<'_> {
             }
             (Choice::Pruned, Structure::Links(..)) => return None,
         };
-        self.depth += 1;
+        if let Some(memo) = &mut self.memo {
+            memo.enter(choice, width.unwrap_or(1));
+        }
         moves.extend(width.is_none().then_some(Step::PASS));
         width.or(Some(1))
     }
 
     fn advance(&mut self, step: u32) {
+        let position = self.structure.position();
         if step != Step::PASS {
-            self.position().advance(step);
+            position.advance(step);
+        }
+        self.move_effort =
+            position.effort() - std::mem::replace(&mut self.effort, position.effort());
+        if let Some(memo) = &mut self.memo {
+            memo.advance(step);
         }
     }
 
     fn retreat(&mut self) {
         self.position().retreat();
+        if let Some(memo) = &mut self.memo {
+            memo.retreat();
+        }
     }
 
     fn leave(&mut self) {
-        self.depth -= 1;
-        self.depth_of_without.take_if(|&mut depth| depth == self.depth);
-        self.position().leave();
+        let position = self.structure.position();
+        position.leave();
+        if let Some(memo) = &mut self.memo {
+            memo.leave(position);
+        }
     }
 
     fn size(&self) -> Option<usize> {
@@ -180,26 +229,40 @@ impl Cursor for Solver<'_> {
     }
 
     fn visit(&mut self, job: &mut Job<'_>) -> Visit {
-        let mut prunes = false;
-        if let Structure::Bits(whole) = &mut self.structure {
-            let has_memo = self.memo.as_ref().is_some_and(|memo| memo.is_worth_trying(job));
-            let most = if has_memo { TOO_FEW_TO_REMEMBER } else { usize::MAX };
-            if !job.is_sample()
-                && let Some(visit) = whole.search_if_sparse(most, job)
-            {
-                return visit;
-            }
-            prunes = whole.tactic().prunes();
-            match whole.forced_count() {
-                None if prunes && job.is_sample() => return Visit::Branch(Choice::Pruned.number()),
-                forced => job.add_nodes(forced.unwrap_or(0) as u64),
-            }
+        if job.is_sample() {
+            return self.sample(job);
         }
-        match self.settle(job) {
-            None => Visit::Done,
-            Some(Branch { item, .. }) if job.is_sample() => Visit::Branch(item),
-            Some(Branch { item, ways: 1 }) if !prunes => Visit::Branch(item),
-            Some(Branch { item, .. }) => self.search(item, job),
+        self.arrive();
+        let remembers = self.splitter.is_some() || !job.lists_solutions();
+        let is_on_trial = remembers && self.memo.as_ref().is_some_and(Ledger::is_on_trial);
+        let mut branch = None;
+        let settled = self.delegate(job, |this, job| {
+            if let Structure::Bits(whole) = &mut this.structure {
+                let most = if is_on_trial { TOO_FEW_TO_REMEMBER } else { usize::MAX };
+                if let Some(visit) = whole.search_if_sparse(most, job) {
+                    return Some(visit);
+                }
+            }
+            branch = this.settle(job);
+            branch.is_none().then_some(Visit::Done)
+        });
+        let Some(Branch { item, ways }) = branch else { return settled.unwrap_or(Visit::Done) };
+        let prunes = matches!(&self.structure, Structure::Bits(whole) if whole.tactic().prunes());
+        if ways == 1 && !prunes {
+            return Visit::Branch(item);
         }
+        if remembers && self.skip(job) {
+            return Visit::Done;
+        }
+        // Only the kernel prunes, so a tactic that does is never kept from it.
+        let (position, setup) = (self.structure.position(), MOVES_A_START * self.move_effort);
+        if remembers
+            && !position.tactic().prunes()
+            && self.memo.as_mut().is_some_and(|memo| memo.branches(position, setup))
+        {
+            return Visit::Branch(item);
+        }
+        self.delegate(job, |this, job| this.structure.search_bits(job))
+            .unwrap_or(Visit::Branch(item))
     }
 }

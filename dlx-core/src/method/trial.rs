@@ -38,7 +38,7 @@ impl Trial {
     }
 
     /// Holds the bouts that are due at the solver's node. `None` leaves all of the node to the leader.
-    pub fn visit(&self, solver: &mut Solver<'_>, job: &mut Job<'_>) -> Option<Visit> {
+    pub fn visit(&self, solver: &mut Solver, job: &mut Job<'_>) -> Option<Visit> {
         let mut standings = self.standings.try_lock().ok()?;
         let (clock, mut is_probed) = (&job.signals().clock, false);
         while let Some((challenger, slice)) = standings.next_bout(self.leader(), clock.now()) {

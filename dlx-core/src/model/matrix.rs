@@ -73,10 +73,6 @@ impl Matrix {
         self.option(option).iter().any(|cell| self.is_primary(cell.item))
     }
 
-    pub fn has_multiplicities(&self) -> bool {
-        self.bounds.iter().any(|&bounds| bounds != Bounds::ONCE)
-    }
-
     /// A hash of everything but the names. Checkpoints store it, so it must never change.
     pub fn fingerprint(&self) -> u128 {
         let sizes = [self.item_count, self.primary_count(), self.option_count()];

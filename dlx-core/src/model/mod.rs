@@ -6,3 +6,4 @@ pub(crate) mod index;
 pub mod limits;
 pub(crate) mod matrix;
 pub(crate) mod problem;
+pub(crate) mod subproblem;

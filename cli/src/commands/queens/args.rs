@@ -19,9 +19,10 @@ Examples:
   dlx queens 32 --symmetry 180 --count --checkpoint run.ckpt";
 
 /// The flags that choose or steer a full search.
-const SEARCH_FLAGS: [&str; 17] = [
+const SEARCH_FLAGS: [&str; 18] = [
     "count",
     "random",
+    "sample",
     "sorted",
     "summary",
     "limit",
@@ -81,7 +82,7 @@ pub struct Args {
     block_file: Vec<PathBuf>,
 
     /// List in lexicographic order, which is slower
-    #[arg(long, conflicts_with_all = ["count", "random", "branching"])]
+    #[arg(long, conflicts_with_all = ["count", "random", "sample", "branching"])]
     pub sorted: bool,
 
     /// Find one solution as fast as possible, on boards of up to 10,000,000 rows
@@ -97,7 +98,7 @@ pub struct Args {
     pub format: Format,
 
     /// Print the exact-cover problem in Knuth's format instead of solving it
-    #[arg(long, conflicts_with_all = &SEARCH_FLAGS[..16], conflicts_with_all = ["time_limit", "seed"])]
+    #[arg(long, conflicts_with_all = &SEARCH_FLAGS[..17], conflicts_with_all = ["time_limit", "seed"])]
     pub emit_problem: bool,
 
     #[command(flatten)]

@@ -31,7 +31,7 @@ pub fn run(mut args: Args) -> Result<Exit> {
     args.read_files()?;
     let args = &args;
     validate(args)?;
-    args.run.check_seed(args.one || args.results.random.is_some());
+    args.run.check_seed(args.one || args.results.are_random());
     let mut runner = Runner::new(&args.run, args.results)?;
     if args.unique.is_some() {
         runner.nouns = ["class", "classes"];
@@ -42,7 +42,7 @@ pub fn run(mut args: Args) -> Result<Exit> {
         runner.n = Some(n);
         let may_want_one = args.results.limit == Some(1) || (n >= LARGE && !args.results.count);
         runner.hint = match args.results.random {
-            None => may_want_one.then_some(TRY_ONE),
+            None => (may_want_one && args.results.sample.is_none()).then_some(TRY_ONE),
             Some(_) => args.torus.then_some(TRY_ONE_ON_TORUS),
         };
         exit = if args.emit_problem {

@@ -43,11 +43,11 @@ pub struct Args {
     givens: GivenFlags,
 
     /// Find any one solution, by shuffling the search and restarting it
-    #[arg(long, conflicts_with_all = ["count", "limit", "random", "shard", "estimate", "checkpoint"])]
+    #[arg(long, conflicts_with_all = ["count", "limit", "random", "sample", "shard", "estimate", "checkpoint"])]
     one: bool,
 
     /// Print one record on why there is no solution, or that there is one
-    #[arg(long, conflicts_with_all = ["count", "summary", "limit", "random", "one", "shard", "estimate", "checkpoint", "no_cover"])]
+    #[arg(long, conflicts_with_all = ["count", "summary", "limit", "random", "sample", "one", "shard", "estimate", "checkpoint", "no_cover"])]
     explain: bool,
 
     /// Print only the numbers of the options
@@ -81,7 +81,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     args.run.protect(&[&[("the problem", path)], &args.givens.files()[..]].concat())?;
     let results =
         ResultFlags { random: args.results.random.or(args.one.then_some(1)), ..args.results };
-    args.run.check_seed(results.random.is_some() || args.explain);
+    args.run.check_seed(results.are_random() || args.explain);
     let is_typed = is_stdin(path) && io::stdin().is_terminal();
     let problem =
         args.input.read(path, (!is_typed).then(|| args.run.announce("reading the problem")))?;

@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
+use super::contest::Prospect;
 use super::pool::Guess;
+use super::sliced::Sliced;
 use super::survey::{LARGEST, Survey, finite, survey};
 use crate::driver::error::SearchError;
+use crate::driver::tree::census::Turn;
 use crate::driver::tree::dice::Dice;
 use crate::driver::tree::forest::Forest;
 use crate::driver::tree::job::{Budget, Job, Signals, Work};
@@ -22,9 +25,9 @@ const MOST_SURVEYING_TIME: Duration = Duration::from_millis(900);
 const TRIALS: usize = 16;
 const TRIAL_TIME: Duration = Duration::from_millis(20);
 const MOST_TRIAL_TIME: Duration = Duration::from_millis(330);
-/// A forest that finds its own method is first run for so many jobs, of this length.
-const WARM_UP_JOBS: u32 = 100;
-const WARM_UP_JOB: Duration = Duration::from_millis(8);
+/// A forest that finds its own method is first run for this long.
+const WARM_UP: Duration = Duration::from_millis(800);
+const MOST_WARM_UP_JOBS: usize = 10_000;
 
 /// A guess at a whole search, from random samples. Each `_error` is a standard error.
 ///
@@ -80,13 +83,14 @@ pub(crate) fn estimate(
     threads: usize,
     signals: &Signals<'_>,
 ) -> Result<Estimate, SearchError> {
-    let mut walker = Walker::new(forest.cursor());
-    if forest.adapts()
-        && let Some(whole) = warm_up(forest, encoder, &mut walker, signals)?
-    {
-        return Ok(Estimate::exactly(&whole, forest, threads));
+    let (warm, began) = (Sliced::new(forest, encoder.is_some()), signals.clock.now());
+    let has_ended = forest.adapts() && warm_up(forest, encoder, &warm, signals);
+    let (spent, prospect) = (signals.clock.since(began).as_secs_f64(), warm.prospect());
+    let (work, walker) = warm.finish();
+    if has_ended {
+        return Ok(Estimate::exactly(&Work { seconds: spent, ..work }, forest, threads));
     }
-
+    let mut walker = walker.unwrap_or_else(|| Walker::new(forest.cursor()));
     let surveys = take_surveys(forest, &mut walker, seed, signals);
 
     let trial_signals = signals.for_at_most(MOST_TRIAL_TIME);
@@ -120,7 +124,7 @@ pub(crate) fn estimate(
     };
     // A memo gets faster as it fills, so a count may take any time down to that of these trials.
     let is_remembered = trials.iter().any(|trial| trial.skipped_nodes > 10.0 * trial.nodes as f64);
-    let reliable = surveys.len() >= LEAST_SURVEYS
+    let mut reliable = surveys.len() >= LEAST_SURVEYS
         && nodes.is_reliable()
         && pace.error <= pace.value
         && !is_remembered;
@@ -133,6 +137,14 @@ pub(crate) fn estimate(
         solutions.value = least(&|s| s.solutions).max(solutions.value / 10.0);
         let longest_trial = trials.iter().map(|trial| trial.seconds).fold(0.0, f64::max);
         seconds.value = if is_remembered { longest_trial } else { nodes.value * pace.value };
+    }
+    match prospect {
+        Prospect::Behind => {}
+        Prospect::InDoubt => (seconds, reliable) = (Guess { value: spent, error: spent }, false),
+        Prospect::InTheLead { seconds_left } => {
+            (seconds, reliable) =
+                (Guess { value: spent + seconds_left, error: seconds_left / 2.0 }, true);
+        }
     }
     let divisor = f64::from(forest.divisor().max(1));
     Ok(Estimate {
@@ -148,22 +160,20 @@ pub(crate) fn estimate(
     })
 }
 
-/// Runs the search for a moment, so that it finds its method. Returns its work if it ends.
-fn warm_up(
-    forest: &dyn Forest,
+/// Runs the search for a moment, so that it finds its method. Returns whether it has ended.
+fn warm_up<'f>(
+    forest: &'f dyn Forest,
     encoder: Option<&NewEncoder<'_>>,
-    walker: &mut Walker<'_>,
+    search: &Sliced<'f>,
     signals: &Signals<'_>,
-) -> Result<Option<Work>, SearchError> {
-    let signals = signals.for_at_most((WARM_UP_JOB * WARM_UP_JOBS).min(signals.time_left() / 3));
-    let budget = Budget { time: WARM_UP_JOB, may_adapt: true, ..Budget::UNLIMITED };
-    let (mut pending, mut work) = (vec![Piece::default()], Work::default());
-    while let Some(piece) = pending.pop_if(|_| !signals.should_stop()) {
-        let mut job = Job::new(&signals, budget, discarding_sink(forest, encoder));
-        pending.extend(walker.take_turn(&piece, &mut job)?.into_iter().rev());
-        work.merge(&job.finish_timed());
-    }
-    Ok(pending.is_empty().then_some(work))
+) -> bool {
+    let signals = signals.for_at_most(WARM_UP.min(signals.time_left() / 3));
+    let advance =
+        || search.advance(forest, || forest.cursor(), discarding_sink(forest, encoder), &signals);
+    let mut turns = std::iter::repeat_with(advance).take(MOST_WARM_UP_JOBS);
+    turns
+        .find(|turn| matches!(turn, Turn::Counted(_)) || signals.should_stop())
+        .is_some_and(|turn| matches!(turn, Turn::Counted(_)))
 }
 
 /// Surveys of the whole tree, with their widths. Only the first may be unfinished.

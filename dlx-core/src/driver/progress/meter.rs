@@ -1,5 +1,6 @@
 //! The time left of a run, and from that the share of it that is done.
 
+use super::contest::Prospect;
 use super::pace::{Effort, Pace};
 use super::pool::Guess;
 use super::scout::Sighting;
@@ -30,6 +31,8 @@ pub(crate) struct Standing {
     pub solutions: f64,
     /// How many more solutions would reach the limit, if there is one.
     pub wanted: Option<f64>,
+    /// Of a census, with its time left on all threads.
+    pub prospect: Prospect,
 }
 
 /// The seconds that are left.
@@ -87,6 +90,13 @@ impl Meter {
     pub fn read(&mut self, now: &Standing) {
         let search =
             self.search_left(now).unwrap_or(Left { likely: None, cautious: f64::INFINITY });
+        let search = match now.prospect {
+            Prospect::Behind => search,
+            Prospect::InDoubt => Left { likely: None, ..search },
+            Prospect::InTheLead { seconds_left } => {
+                Left { likely: Some(seconds_left), cautious: 1.2 * seconds_left }
+            }
+        };
         let job = now.wanted.map_or(search, |wanted| within_limit(search, wanted, now));
         let spent = now.earlier_seconds + now.seconds;
         // `max` passes over the NaN of no time at all.

@@ -5,10 +5,13 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::queue::{Chunk, Queue};
+use crate::count::Count;
 use crate::driver::error::SearchError;
+use crate::driver::progress::contest::Contest;
 use crate::driver::progress::scout::{Scout, Sighting};
+use crate::driver::tree::census::lock;
 use crate::driver::tree::forest::Forest;
-use crate::driver::tree::job::{Budget, Job, Signals, Sink, Taken};
+use crate::driver::tree::job::{Budget, Job, Signals, Sink, Taken, Work};
 use crate::driver::tree::piece::{Piece, Ticket};
 use crate::driver::tree::sink::{NewEncoder, counting_sink};
 use crate::driver::tree::walker::Walker;
@@ -30,6 +33,7 @@ pub(crate) struct Orders<'a> {
     /// A job is as long as the run so far, divided by this. Each pause costs a little, and progress
     /// lags by up to one job.
     pub age_divisor: u32,
+    pub contest: Option<Contest>,
 }
 
 pub(crate) struct Shared {
@@ -38,9 +42,19 @@ pub(crate) struct Shared {
     /// `None` if nobody wants progress, or while a worker is out with it.
     pub scout: Option<Scout>,
     pub sightings: Vec<Sighting>,
+    /// What the census has found, if that ended the run.
+    counted: Option<Count>,
     idle: usize,
     /// Emptied buffers. Fresh ones would cost a page fault for every few dozen solutions.
     spare_buffers: Vec<Vec<u8>>,
+}
+
+/// The results that are ready, and the pieces that then hold all other work.
+pub(crate) struct News {
+    pub chunks: Vec<Chunk>,
+    pub pending: Vec<Ticket>,
+    /// The count of the census, which takes the place of all results.
+    pub counted: Option<Count>,
 }
 
 pub(crate) struct Crew<'s, 'a> {
@@ -70,6 +84,7 @@ impl<'s, 'a> Crew<'s, 'a> {
             failure: None,
             scout: None,
             sightings: Vec::new(),
+            counted: None,
             idle: 0,
             spare_buffers: Vec::new(),
         });
@@ -77,12 +92,14 @@ impl<'s, 'a> Crew<'s, 'a> {
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Shared> {
-        // A panic elsewhere is on its way up through the thread scope; the run only has to end.
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.shared)
     }
 
-    /// Takes the results that are ready, and the pieces that then hold all other work.
-    pub fn collect(&self) -> Result<(Vec<Chunk>, Vec<Ticket>), SearchError> {
+    pub fn contest(&self) -> Option<&Contest> {
+        self.orders.contest.as_ref()
+    }
+
+    pub fn collect(&self) -> Result<News, SearchError> {
         let mut shared = self.lock();
         if let Some(error) = shared.failure.take() {
             return Err(error);
@@ -91,7 +108,7 @@ impl<'s, 'a> Crew<'s, 'a> {
         if chunks.len() > 1 && shared.idle > 0 {
             self.work_ready.notify_all();
         }
-        Ok((chunks, shared.queue.pending()))
+        Ok(News { chunks, pending: shared.queue.pending(), counted: shared.counted.clone() })
     }
 
     pub fn recycle(&self, mut buffer: Vec<u8>) {
@@ -116,11 +133,27 @@ impl<'s, 'a> Crew<'s, 'a> {
         while let Some(ticket) = self.next_ticket() {
             let walker = walker.get_or_insert_with(|| Walker::new(self.orders.forest.cursor()));
             let method = self.orders.forest.method();
-            self.do_job(walker, &ticket, self.signals);
+            let work = self.do_job(walker, &ticket, self.signals);
+            self.contest_if_due(walker, &work);
             // Otherwise this walker may not have heard of the change.
             if method == self.orders.forest.method() {
                 self.scout_if_due(walker, method);
             }
+        }
+    }
+
+    fn contest_if_due(&self, walker: &mut Walker<'a>, job: &Work) {
+        let Some(contest) = self.contest().filter(|_| !self.lock().queue.is_searched()) else {
+            return;
+        };
+        let pending =
+            || self.lock().queue.pending().iter().map(|t| Piece::clone(&t.piece)).collect();
+        if let Some(count) =
+            contest.follow_job(job, self.orders.forest, walker, pending, self.signals)
+        {
+            let mut shared = self.lock();
+            shared.queue.abandon();
+            shared.counted = Some(count);
         }
     }
 
@@ -158,8 +191,9 @@ impl<'s, 'a> Crew<'s, 'a> {
         self.signals.hungry.store(shared.idle > 0 && !shared.queue.has_waiting(), Relaxed);
     }
 
-    pub fn do_job(&self, walker: &mut Walker<'a>, ticket: &Ticket, signals: &Signals<'_>) {
+    pub fn do_job(&self, walker: &mut Walker<'a>, ticket: &Ticket, signals: &Signals<'_>) -> Work {
         let outcome = self.search(walker, &ticket.piece, signals);
+        let work = outcome.as_ref().map(|(chunk, _)| chunk.work.clone()).unwrap_or_default();
         let mut shared = self.lock();
         match outcome {
             Ok((chunk, rest)) => shared.queue.finish(ticket.id, chunk, rest),
@@ -172,6 +206,7 @@ impl<'s, 'a> Crew<'s, 'a> {
         if shared.queue.has_output() || self.has_limit() {
             self.news.notify_all();
         }
+        work
     }
 
     fn has_limit(&self) -> bool {
@@ -184,8 +219,10 @@ impl<'s, 'a> Crew<'s, 'a> {
         piece: &Piece,
         signals: &Signals<'_>,
     ) -> Result<(Chunk, Vec<Piece>), SearchError> {
-        let Orders { forest, encoder, mut budget, started, age_divisor } = self.orders;
-        budget.time = budget.time.min(SHORTEST_JOB.max(signals.clock.since(started) / age_divisor));
+        let Orders { forest, encoder, mut budget, started, age_divisor, .. } = self.orders;
+        let longest = self.contest().map_or(Duration::MAX, Contest::longest_job);
+        let time = (signals.clock.since(started) / age_divisor).min(longest);
+        budget.time = budget.time.min(time.max(SHORTEST_JOB));
         let (mut bytes, mut ends) =
             (self.lock().spare_buffers.pop().unwrap_or_default(), Vec::new());
         let sink = match encoder {

@@ -7,3 +7,5 @@ mod outlet;
 mod oversight;
 mod queue;
 pub(super) mod random;
+mod ranks;
+pub(super) mod samples;

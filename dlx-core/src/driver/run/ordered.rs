@@ -5,19 +5,20 @@ use std::ops::ControlFlow;
 use std::thread;
 use std::time::Duration;
 
-use super::crew::{Crew, Orders, StopOnDrop};
+use super::crew::{Crew, News, Orders, StopOnDrop};
 use super::goal::{Goal, open_outlet, signature};
 use super::outlet::Outlet;
 use super::oversight::{REPORT_INTERVAL, listen, stop_status};
 use super::queue::{Chunk, Queue};
 use crate::count::Count;
 use crate::driver::error::SearchError;
+use crate::driver::progress::contest::{Contest, Prospect};
 use crate::driver::progress::meter::{Meter, Standing};
 use crate::driver::progress::pace::Effort;
 use crate::driver::progress::report::{Phase, Progress};
 use crate::driver::progress::scout::{Scout, Sighting};
 use crate::driver::progress::survey::survey;
-use crate::driver::settings::Settings;
+use crate::driver::settings::{Settings, cores};
 use crate::driver::store::checkpoint::Store;
 use crate::driver::store::snapshot::Snapshot;
 use crate::driver::summary::{Part, Status, Summary};
@@ -55,6 +56,10 @@ struct Run<'r, 's> {
     meter: Meter,
     /// When the search itself began, and the work of earlier runs.
     beginning: (Duration, Work),
+    /// The solutions of earlier runs that the census does not count.
+    beside_census: Count,
+    prospect: Prospect,
+    counted_by: Option<&'static str>,
 }
 
 pub(crate) fn run<'r>(
@@ -77,7 +82,10 @@ pub(crate) fn run<'r>(
     let (is_new, mut walker) = (saved.is_none(), None);
     let mut state = match (saved, settings.shard) {
         (Some(saved), _) => saved,
-        (None, None) => Snapshot { pending: vec![Piece::default()], ..Snapshot::default() },
+        (None, None) => {
+            let pending = settings.pieces.clone().unwrap_or_else(|| vec![Piece::default()]);
+            Snapshot { pending, ..Snapshot::default() }
+        }
         (None, Some(shard)) => {
             let walker = walker.insert(Walker::new(forest.cursor()));
             watcher.phase(Phase::Splitting);
@@ -93,6 +101,13 @@ pub(crate) fn run<'r>(
             }
         }
     };
+    // One census of the whole tree is far quicker than one of each piece that an earlier run left.
+    let (census_of, beside_census) = if settings.shard.is_none() && settings.pieces.is_none() {
+        (vec![Piece::default()], Count::default())
+    } else {
+        (state.pending.clone(), state.work.tally.get(0))
+    };
+    let contest = Contest::new(forest, census_of, encoder.is_some(), settings.job_nodes.is_some());
     let room =
         encoder.map(|_| ROOM_A_THREAD.saturating_mul(settings.thread_count()).min(MOST_ROOM));
     let queue = Queue::new(std::mem::take(&mut state.pending), room);
@@ -112,6 +127,9 @@ pub(crate) fn run<'r>(
         consumer_has_stopped,
         meter,
         beginning,
+        beside_census,
+        prospect: Prospect::default(),
+        counted_by: None,
     };
     let was_over = !is_new && run.is_over();
     if is_new {
@@ -129,6 +147,7 @@ pub(crate) fn run<'r>(
         budget: run.job_budget(encoder.is_some()),
         started: run.beginning.0,
         age_divisor: if run.watcher.wants_progress() { 32 } else { 2 },
+        contest,
     };
     let walker = run.search(&Crew::new(orders, &signals, queue), walker)?;
     run.finish(walker, &signals, was_over)
@@ -215,7 +234,7 @@ impl<'r> Run<'r, '_> {
     }
 
     fn collect(&mut self, crew: &Crew<'_, 'r>) -> Result<(), SearchError> {
-        let (chunks, pending) = crew.collect()?;
+        let News { chunks, pending, counted } = crew.collect()?;
         self.pending = pending;
         let sightings = std::mem::take(&mut crew.lock().sightings);
         for sighting in sightings {
@@ -226,6 +245,15 @@ impl<'r> Run<'r, '_> {
             self.deliver(&mut chunk)?;
             crew.recycle(chunk.bytes);
         }
+        let contest = crew.contest();
+        if let Some(mut count) = counted {
+            count += &self.beside_census;
+            *self.state.work.tally.slot_mut(0) = count;
+            self.counted_by = contest.map(Contest::method);
+        }
+        let threads = self.settings.thread_count().min(cores());
+        self.prospect =
+            contest.map(|contest| contest.prospect().on_threads(threads)).unwrap_or_default();
         Ok(())
     }
 
@@ -283,6 +311,7 @@ impl<'r> Run<'r, '_> {
             remembered_nodes: work.skipped_nodes - earlier.skipped_nodes,
             solutions: count - self.settled(&earlier.tally).get(0).to_f64(),
             wanted: self.settings.limit.map(|limit| limit as f64 - count),
+            prospect: self.prospect,
         }
     }
 
@@ -372,7 +401,7 @@ impl<'r> Run<'r, '_> {
             fraction: self.meter.of_search,
             nodes: self.state.work.nodes.into(),
             seconds: if was_over { self.state.seconds } else { self.seconds() },
-            method: self.forest.method().to_owned(),
+            method: self.counted_by.unwrap_or(self.forest.method()).to_owned(),
             shard: self.settings.shard,
             part: self.settings.shard.map(|_| Part {
                 format: Part::format_for(self.forest.excess_slot()),

@@ -98,6 +98,11 @@ impl Queue {
         }
     }
 
+    /// Drops all pieces, and the results that have not been released.
+    pub fn abandon(&mut self) {
+        self.slots.clear();
+    }
+
     /// Takes every result that no unfinished piece comes before.
     pub fn release(&mut self) -> Vec<Chunk> {
         let mut chunks = vec![Chunk { work: std::mem::take(&mut self.banked), ..Chunk::default() }];

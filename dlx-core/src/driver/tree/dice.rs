@@ -1,7 +1,10 @@
 //! Random numbers.
 
+use num_bigint::BigUint;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::count::Count;
 
 /// Random numbers that are the same for a seed on every machine and in every release.
 #[derive(Clone)]
@@ -14,6 +17,18 @@ impl Dice {
 
     pub fn fraction(&mut self) -> f64 {
         self.0.next_u64() as f64 / u64::MAX as f64
+    }
+
+    /// Exactly uniform. The bound must not be 0.
+    pub fn below_count(&mut self, bound: &Count) -> Count {
+        let (bits, words) = (bound.0.bits(), bound.0.bits().div_ceil(32));
+        loop {
+            let digits = (0..words).map(|_| self.0.next_u32()).collect();
+            let number = Count(BigUint::new(digits) >> (32 * words - bits));
+            if number < *bound {
+                return number;
+            }
+        }
     }
 
     pub fn below(&mut self, bound: usize) -> usize {

@@ -1,6 +1,8 @@
 //! What the driver needs to know of a search.
 
+use super::census::{Census, Order};
 use super::job::{Job, Visit};
+use super::piece::Piece;
 use crate::driver::error::SearchError;
 
 /// A search tree that the driver can split, search, sample and save.
@@ -51,6 +53,11 @@ pub trait Forest: Send + Sync {
     /// Becomes the tree that the first release searched for this job, if that was another one. It is
     /// called for a shard, and for a checkpoint of another split than this forest's.
     fn use_first_tree(&mut self) {}
+
+    #[doc(hidden)]
+    fn structure(&self) -> Shortcuts<'_> {
+        Shortcuts(None)
+    }
 
     /// A faster forest with the same count, used when no solution has to be listed.
     fn counter(&self) -> Option<&dyn Forest> {
@@ -105,6 +112,10 @@ impl<F: Forest + ?Sized> Forest for Box<F> {
         (**self).use_first_tree();
     }
 
+    fn structure(&self) -> Shortcuts<'_> {
+        (**self).structure()
+    }
+
     fn counter(&self) -> Option<&dyn Forest> {
         (**self).counter()
     }
@@ -117,6 +128,27 @@ impl<F: Forest + ?Sized> Forest for Box<F> {
         (**self).keeps(solution)
     }
 }
+
+/// Keeps [`Structure`] out of the public interface.
+pub struct Shortcuts<'f>(pub(crate) Option<&'f dyn Structure>);
+
+/// What a forest can do without walking its tree.
+pub(crate) trait Structure {
+    /// A count of the solutions in some pieces.
+    fn census(&self, pieces: Vec<Piece>) -> Box<dyn Census>;
+
+    /// Its independent parts, if there are several. A solution is one of each of theirs.
+    fn factors(&self) -> Option<Vec<Factor>>;
+
+    /// A cursor whose tree is the same in every run.
+    fn fixed_cursor(&self) -> Box<dyn Cursor>;
+
+    /// Uniform solutions, or none if there are none. Whether it can must not depend on time or luck.
+    fn draw(&self, order: &mut Order<'_>) -> Option<Vec<Vec<u32>>>;
+}
+
+/// A part of a forest, with the whole's name for each of its words.
+pub(crate) type Factor = (Box<dyn Forest>, Vec<u32>);
 
 /// A forest whose solutions can be listed.
 pub trait Listing: Forest {

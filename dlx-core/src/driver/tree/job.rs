@@ -131,6 +131,8 @@ pub struct Job<'a> {
     work: Work,
     /// Belongs to slot 0 of the tally, and is cheaper to add to.
     solutions: u128,
+    /// All the solutions that it has met, those that the sink refused too. It wraps.
+    met: u128,
     sink: Option<Box<Sink<'a>>>,
     signals: &'a Signals<'a>,
     budget: Budget,
@@ -158,6 +160,7 @@ impl<'a> Job<'a> {
         Self {
             work: Work::default(),
             solutions: 0,
+            met: 0,
             sink,
             signals,
             budget,
@@ -196,7 +199,7 @@ impl<'a> Job<'a> {
         // A long solution may take far longer to judge than its last node took to find.
         self.spend(solution.len());
         match self.sink.as_mut().map_or(Taken::Kept, |sink| sink(solution)) {
-            Taken::Refused => return,
+            Taken::Refused => return self.met = self.met.wrapping_add(1),
             Taken::Kept => {}
             Taken::Full => self.paused = true,
         }
@@ -206,6 +209,7 @@ impl<'a> Job<'a> {
     /// Adds to a slot of the tally. Slot 0 is the count.
     #[inline]
     pub fn add(&mut self, slot: usize, amount: u128) {
+        self.met = self.met.wrapping_add(amount);
         match self.solutions.checked_add(amount) {
             Some(sum) if slot == 0 => {
                 self.solutions = sum;
@@ -284,6 +288,10 @@ impl<'a> Job<'a> {
     /// The time since the clock was last started.
     pub(crate) fn elapsed(&self) -> Duration {
         self.signals.clock.since(self.started)
+    }
+
+    pub(crate) fn met(&self) -> u128 {
+        self.met
     }
 
     pub(crate) fn has_found_any(&self) -> bool {

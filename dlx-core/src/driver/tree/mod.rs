@@ -1,5 +1,6 @@
 //! Any search tree: how it is walked, paused, and cut into pieces and shards.
 
+pub(crate) mod census;
 pub(crate) mod clock;
 pub(crate) mod dice;
 pub(crate) mod draws;

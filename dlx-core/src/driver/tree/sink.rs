@@ -1,5 +1,7 @@
 //! Where a job puts the solutions that it finds.
 
+use std::ops::ControlFlow;
+
 use super::forest::Forest;
 use super::job::{Sink, Taken};
 
@@ -30,4 +32,28 @@ pub(crate) fn discarding_sink<'s>(
         encode(solution, &mut bytes);
         Taken::Kept
     }))
+}
+
+/// An encoder for a solution that is wanted as it is.
+pub(crate) fn word_encoder<'a>() -> Encoder<'a> {
+    Box::new(|words, bytes| {
+        bytes.extend((words.len() as u32).to_ne_bytes());
+        bytes.extend(words.iter().flat_map(|word| word.to_ne_bytes()));
+    })
+}
+
+/// Shows `visit` each solution that a [`word_encoder`] wrote. If it breaks, this says how many it saw.
+pub(crate) fn for_each_encoded(
+    bytes: &[u8],
+    mut visit: impl FnMut(&[u32]) -> ControlFlow<()>,
+) -> ControlFlow<u64> {
+    let mut stream = bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word));
+    let (mut words, mut used) = (Vec::new(), 0);
+    while let Some(length) = stream.next() {
+        words.clear();
+        words.extend(stream.by_ref().take(length as usize));
+        used += 1;
+        visit(&words).map_break(|()| used)?;
+    }
+    ControlFlow::Continue(())
 }

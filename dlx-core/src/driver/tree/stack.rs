@@ -182,7 +182,7 @@ impl<W: Walk> Stack<W> {
     }
 
     /// The moves of the deepest choice that have yet to be made, or at least the first of them.
-    fn open_moves(&self) -> &[u32] {
+    pub fn open_moves(&self) -> &[u32] {
         self.levels.last().map_or(&[], |level| &self.moves[level.next..level.end])
     }
 

@@ -54,6 +54,23 @@ impl<W: Walk<Value = ()>> Stack<W> {
         };
         Ok((ending == Ending::Paused).then(|| self.rest(job)))
     }
+
+    /// Goes to a node whose whole subtree is in `pieces`, and takes that out of them.
+    pub fn take_subtree(&mut self, pieces: &mut Vec<Piece>) -> Result<bool, SearchError> {
+        while let Some(mut piece) = pieces.pop() {
+            for level in Vec::from_iter(piece.forks()) {
+                pieces.push(piece.split_off(level));
+            }
+            self.seek(&piece)?;
+            let Some(last) = piece.steps.last_mut() else { return Ok(true) };
+            let Some(&step) = self.open_moves().first() else { continue };
+            self.go_down(0);
+            last.from = step + 1;
+            pieces.extend((last.from < last.until).then_some(piece));
+            return Ok(true);
+        }
+        Ok(false)
+    }
 }
 
 impl Walker<'_> {

@@ -25,12 +25,12 @@ use self::measure::Measure;
 use self::searcher::Searcher;
 use self::whole::Whole;
 use super::choices::Choices;
-use super::subproblem::Subproblem;
 use super::tuning::Tuning;
 use crate::cpu::Backend;
 use crate::driver::tree::job::{Job, Visit};
 use crate::model::givens::Start;
 use crate::model::matrix::Matrix;
+use crate::model::subproblem::Subproblem;
 
 /// One thread's bit engine, on any CPU. A subproblem must [fit](Tuning::fits), and have at most
 /// `depth` levels. `None` means that it has too many secondary items all the same.

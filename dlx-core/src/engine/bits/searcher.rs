@@ -14,9 +14,9 @@ use super::set;
 use super::set::Quad;
 use super::table::Sizes;
 use crate::driver::tree::job::{Job, Visit};
-use crate::engine::subproblem::Subproblem;
 use crate::engine::tuning::Tuning;
 use crate::model::matrix::Matrix;
+use crate::model::subproblem::Subproblem;
 
 /// It keeps its memory, and what it has learnt, from one subtree to the next.
 pub(super) struct Searcher<C: Measure> {

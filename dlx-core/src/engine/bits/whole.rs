@@ -8,12 +8,14 @@ use super::set;
 use super::set::Quad;
 use super::table::{Sizes, Table, UNKNOWN};
 use crate::driver::tree::job::{Job, Visit};
+use crate::engine::choices::Choices;
 use crate::engine::position::{Branch, Position};
 use crate::engine::rules::{ENOUGH, ways};
 use crate::engine::tactic::Tactic;
 use crate::engine::tuning::Tuning;
 use crate::model::givens::Start;
 use crate::model::matrix::NO_COLOUR;
+use crate::model::subproblem::Subproblem;
 
 /// A position that can also search its subtree by itself, and walk the tree that pruning leaves.
 pub(crate) trait BitPosition: Position {
@@ -274,10 +276,17 @@ impl<C: Measure> Position for Whole<C> {
         )
     }
 
-    fn mark_open_items(&self, bits: &mut [u32]) {
-        let open = set::members(&self.state()[self.table().option_quads..]);
-        open.map(|number| self.table().items[number])
-            .for_each(|item| bits[item as usize / 32] |= 1 << (item % 32));
+    fn describe(&self, Subproblem { items, options }: &mut Subproblem) {
+        let (live, open) = self.state().split_at(self.table().option_quads);
+        options.clear();
+        options.extend(set::members(live).map(|option| self.table().options[option]));
+        items.clear();
+        items.extend(set::members(open).map(|item| self.table().items[item]));
+        items.sort_unstable();
+    }
+
+    fn choices(&mut self) -> &mut Choices {
+        &mut self.engine.mover.choices
     }
 
     fn live_secondaries(&self, found: &mut Vec<(u32, u32)>) {

@@ -39,10 +39,10 @@ use self::lists::Lists;
 use super::choices::Choices;
 use super::position::{Branch, Position};
 use super::rules::{ENOUGH, ways};
-use super::subproblem::Subproblem;
 use super::tactic::Tactic;
 use crate::model::givens::Start;
 use crate::model::matrix::{Cell, Matrix, NO_COLOUR};
+use crate::model::subproblem::Subproblem;
 
 /// An open branch.
 #[derive(Debug)]
@@ -187,22 +187,6 @@ impl Links {
     pub fn open_count(&self) -> usize {
         self.lists.active_count
     }
-
-    /// Overwrites `subproblem` with what is left at this node.
-    pub fn describe(&self, Subproblem { items, options }: &mut Subproblem) {
-        items.clear();
-        items.extend(self.open_items());
-        // A live option's primary items are all open, so its first one lists it, once.
-        let first_item = |option| {
-            let mut items = self.matrix.option(option).iter().map(|cell| cell.item);
-            items.find(|&item| self.matrix.is_primary(item))
-        };
-        options.clear();
-        for &item in &*items {
-            options.extend(self.lists.options_of(item).filter(|&k| first_item(k) == Some(item)));
-        }
-        options.sort();
-    }
 }
 
 impl Position for Links {
@@ -317,8 +301,23 @@ impl Position for Links {
         self.lists.live_count
     }
 
-    fn mark_open_items(&self, bits: &mut [u32]) {
-        self.open_items().for_each(|item| bits[item as usize / 32] |= 1 << (item % 32));
+    fn describe(&self, Subproblem { items, options }: &mut Subproblem) {
+        items.clear();
+        items.extend(self.open_items());
+        // A live option's primary items are all open, so its first one lists it, once.
+        let first_item = |option| {
+            let mut items = self.matrix.option(option).iter().map(|cell| cell.item);
+            items.find(|&item| self.matrix.is_primary(item))
+        };
+        options.clear();
+        for &item in &*items {
+            options.extend(self.lists.options_of(item).filter(|&k| first_item(k) == Some(item)));
+        }
+        options.sort();
+    }
+
+    fn choices(&mut self) -> &mut Choices {
+        &mut self.choices
     }
 
     fn live_secondaries(&self, found: &mut Vec<(u32, u32)>) {

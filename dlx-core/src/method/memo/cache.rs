@@ -16,7 +16,7 @@ const HEADER_WORDS: usize = 3;
 
 /// The result of searching a subtree.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Subtotal {
+pub(in crate::method) struct Subtotal {
     pub count: Count,
     /// The nodes of the plain tree: how much a hit saves.
     pub nodes: f64,
@@ -25,7 +25,7 @@ pub(super) struct Subtotal {
 impl Subtotal {
     pub fn add(&mut self, other: &Self) {
         self.count += &other.count;
-        self.nodes += other.nodes;
+        self.nodes = (self.nodes + other.nodes).min(f64::MAX);
     }
 }
 
@@ -45,14 +45,8 @@ struct Section {
 }
 
 impl Cache {
-    pub const DEFAULT_BYTES: usize = 1 << 30;
-
     pub fn new(bytes: usize) -> Self {
         Self { section_bytes: bytes / SECTIONS, sections: OnceLock::new() }
-    }
-
-    pub fn clear(&mut self) {
-        self.sections.take();
     }
 
     /// Overwrites `found` and returns true if the key is known.

@@ -1,52 +1,79 @@
-//! The key of a subproblem: which items are open, and the colours that still matter.
+//! The key of a subproblem: the open items, how far those with a multiplicity have got, and the colours
+//! that still matter.
 //!
 //! A secondary item with no live option is left out, however it came to that, which lets many more
-//! subproblems meet. The live options are exactly those whose items are all in the key and whose
-//! colours agree with it, so equal keys have equal counts.
+//! subproblems meet. The live options are exactly those whose items are all in the key, whose colours
+//! agree with it, and that no open item has passed over. So equal keys have equal counts.
 
 use std::sync::Arc;
 
 use crate::engine::position::Position;
-use crate::model::matrix::{Matrix, NO_COLOUR};
+use crate::engine::rules::ENOUGH;
+use crate::model::givens::Start;
+use crate::model::matrix::{Bounds, Matrix, NO_COLOUR};
 
+/// Follows the moves of a position.
 #[derive(Debug)]
 pub(super) struct Keys {
     matrix: Arc<Matrix>,
-    /// A bit for each open item, which follows the search as it moves, then room for the others.
+    /// A bit for each primary item that is full, then room for the secondary ones.
     bits: Vec<u32>,
+    /// For each primary item: how many more options it may take, and the first that it has not passed.
+    rooms: Vec<u32>,
+    passed: Vec<u32>,
+    /// The items with a multiplicity.
+    multiple: Vec<u32>,
     secondaries: Vec<(u32, u32)>,
     key: Vec<u32>,
 }
 
+/// What it takes to undo a move.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Undo {
+    item: u32,
+    passed: u32,
+}
+
 impl Keys {
-    pub fn new(matrix: Arc<Matrix>) -> Self {
-        Self { matrix, bits: Vec::new(), secondaries: Vec::new(), key: Vec::new() }
-    }
-
-    pub fn reset(&mut self, position: &dyn Position) {
-        self.bits.clear();
-        self.bits.resize(self.matrix.item_count.div_ceil(32), 0);
-        position.mark_open_items(&mut self.bits);
-    }
-
-    /// Closes the primary items of an option, or opens them again.
-    pub fn toggle(&mut self, option: u32) {
-        for cell in
-            self.matrix.option(option).iter().filter(|cell| self.matrix.is_primary(cell.item))
-        {
-            flip(&mut self.bits, cell.item);
+    pub fn new(matrix: &Arc<Matrix>, start: &Start) -> Self {
+        let bounds = || (0..).zip(&matrix.bounds);
+        Self {
+            bits: vec![0; matrix.item_count.div_ceil(32)],
+            rooms: bounds().map(|(item, bounds)| bounds.max - start.taken[item as usize]).collect(),
+            passed: vec![0; matrix.primary_count()],
+            multiple: bounds().filter(|(_, b)| **b != Bounds::ONCE).map(|(item, _)| item).collect(),
+            matrix: Arc::clone(matrix),
+            secondaries: Vec::new(),
+            key: Vec::new(),
         }
     }
 
-    /// With no secondary item a key is known before its move is made, so a hit needs no move.
-    pub fn are_known_ahead(&self) -> bool {
-        self.matrix.item_count == self.matrix.primary_count()
+    pub fn advance(&mut self, item: u32, option: u32) -> Undo {
+        self.take(option, -1);
+        Undo { item, passed: std::mem::replace(&mut self.passed[item as usize], option + 1) }
+    }
+
+    pub fn retreat(&mut self, Undo { item, passed }: Undo) {
+        let option = std::mem::replace(&mut self.passed[item as usize], passed) - 1;
+        self.take(option, 1);
+    }
+
+    fn take(&mut self, option: u32, change: i32) {
+        let cells = if option == ENOUGH { &[] } else { self.matrix.option(option) };
+        for cell in cells {
+            if let Some(room) = self.rooms.get_mut(cell.item as usize) {
+                let before = std::mem::replace(room, room.wrapping_add_signed(change));
+                if before == 0 || *room == 0 {
+                    flip(&mut self.bits, cell.item);
+                }
+            }
+        }
     }
 
     /// The effort of making a key and looking it up.
     pub fn cost(&self) -> u64 {
         let secondaries = self.matrix.item_count - self.matrix.primary_count();
-        (16 + secondaries + self.matrix.item_count / 128) as u64
+        (48 + secondaries + self.multiple.len() + self.matrix.item_count / 128) as u64
     }
 
     pub fn make(&mut self, position: &dyn Position) -> &[u32] {
@@ -54,6 +81,12 @@ impl Keys {
         position.live_secondaries(&mut self.secondaries);
         self.key.clear();
         self.key.push(0);
+        for &item in &self.multiple {
+            let (room, passed) = (self.rooms[item as usize], self.passed[item as usize]);
+            if room > 0 && (passed > 0 || room < self.matrix.bounds[item as usize].max) {
+                self.key.extend([item, room, passed]);
+            }
+        }
         for &(item, colour) in &self.secondaries {
             flip(&mut self.bits, item);
             if colour != NO_COLOUR {

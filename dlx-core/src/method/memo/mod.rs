@@ -1,198 +1,201 @@
-//! Counting that remembers subproblems, as in DXZ and Knuth's DLX6.
+//! Remembers the counts of subproblems, as in DXZ and Knuth's DLX6.
 //!
-//! A node here costs far more than in the bit engine's kernels. Under [`Memo::Auto`] the memo
-//! therefore lives on a credit, in units of effort: hits earn what they save, the plain search pays in
-//! a small share of its time, and the memo stops when the credit is spent.
+//! The memo does not search. It follows the driver's moves, adds up what is found below each node of the
+//! path, and stores a node once all its moves are accounted for. The path outlives a pause, and so do
+//! those subtotals. A listing uses only the counts that are 0.
 
 mod cache;
+mod credit;
 mod key;
 
 use std::sync::Arc;
 
-pub(super) use self::cache::Cache;
+pub(super) use self::cache::{Cache, Subtotal};
+pub(super) use self::credit::BIT_NODE_COST;
 
-use self::cache::Subtotal;
-use self::key::Keys;
-use crate::driver::tree::job::{Job, Visit};
-use crate::driver::tree::stack::{Ending, Stack, Walk};
-use crate::engine::position::{Branch, Position};
+use self::credit::{Class, Credit};
+use self::key::{Keys, Undo};
+use crate::driver::tree::job::Job;
+use crate::engine::position::{Choice, Position};
+use crate::model::givens::Start;
 use crate::model::matrix::Matrix;
 
-/// Whether a count reuses the counts of subproblems that repeat. Listing never does.
+/// Whether a search reuses the counts of subproblems that repeat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Memo {
-    /// Only while it saves more time than it takes, and never with multiplicities.
+    /// Only while it saves more time than it takes.
     #[default]
     Auto,
-    /// Always. With multiplicities this is an error.
+    /// At every node of a count.
     On,
-    /// Never.
+    /// Never. That rules out the sweep and independent parts too.
     Off,
 }
 
-/// What a node of the bit engine is taken to cost, in units of effort.
-const BIT_NODE_COST: f64 = 4.0;
-/// The share of the plain search's time that goes to trying the memo again.
-const SHARE: f64 = 1.0 / 64.0;
-
-pub(super) struct MemoSearch<'f> {
-    cache: &'f Cache,
-    keys: Keys,
-    hit: Subtotal,
-    credit: f64,
-    /// The credit that a trial starts with. It doubles with each failure, so later trials see further.
-    stake: f64,
-    is_on_trial: bool,
+/// A node of the path. It stays until a move leads elsewhere, in case the driver comes back to it.
+#[derive(Default)]
+struct Node {
+    /// The move that led here, and how to take it back while it is in force.
+    step: u32,
+    undo: Option<Undo>,
+    choice: Option<Choice>,
+    /// The choice's moves that are not accounted for. They are taken only in ascending order, from
+    /// `next` on, so that none counts twice however often it is searched.
+    missing: usize,
+    next: u32,
+    subtotal: Subtotal,
+    /// Its own class if it was looked up, and so is worth storing.
+    class: Option<Class>,
+    /// The class that pays for its children.
+    payer: Option<Class>,
 }
 
-impl<'f> MemoSearch<'f> {
-    pub fn new(memo: Memo, cache: &'f Cache, matrix: &Arc<Matrix>) -> Option<Self> {
+pub(super) struct Ledger {
+    cache: Arc<Cache>,
+    keys: Keys,
+    credit: Credit,
+    nodes: Vec<Node>,
+    /// The place of the position's node.
+    depth: usize,
+    /// The open choices that rule an option out, of which a key knows nothing.
+    narrowings: usize,
+    hit: Subtotal,
+}
+
+impl Ledger {
+    pub fn new(
+        memo: Memo,
+        cache: &Arc<Cache>,
+        matrix: &Arc<Matrix>,
+        start: &Start,
+    ) -> Option<Self> {
         let stake = 100_000.0 + 2.0 * matrix.cells.len() as f64;
-        (memo != Memo::Off && !matrix.has_multiplicities()).then(|| Self {
-            cache,
-            keys: Keys::new(Arc::clone(matrix)),
+        (memo != Memo::Off).then(|| Self {
+            cache: Arc::clone(cache),
+            keys: Keys::new(matrix, start),
+            credit: Credit::new(if memo == Memo::On { f64::INFINITY } else { stake }),
+            nodes: vec![Node::default()],
+            depth: 0,
+            narrowings: 0,
             hit: Subtotal::default(),
-            credit: if memo == Memo::On { f64::INFINITY } else { stake },
-            stake,
-            is_on_trial: true,
         })
     }
 
-    pub fn note_effort(&mut self, effort: u64) {
-        self.credit += effort as f64 * SHARE;
+    pub fn is_on_trial(&self) -> bool {
+        self.credit.is_on_trial
     }
 
-    pub fn note_bit_nodes(&mut self, nodes: u64) {
-        self.credit += nodes as f64 * BIT_NODE_COST * SHARE;
-    }
-
-    pub fn is_worth_trying(&self, job: &Job<'_>) -> bool {
-        let has_credit = self.is_on_trial || self.credit >= self.stake;
-        has_credit && !job.lists_solutions()
-    }
-
-    /// Counts the solutions below the position.
-    pub fn count(&mut self, position: &mut dyn Position, job: &mut Job<'_>) -> Visit {
-        self.is_on_trial = true;
-        self.keys.reset(position);
-        let effort = position.effort();
-        let walk = MemoWalk { memo: self, position, path: Vec::new(), is_recalled: false, effort };
-        let mut stack = Stack::new(walk);
-        if stack.search_below(job) == Ending::Finished {
-            return Visit::Done;
-        }
-        let rest = stack.rest(job);
-        stack.close_to(0);
-        if self.credit < 0.0 {
-            (self.is_on_trial, self.stake) = (false, 2.0 * self.stake);
-        }
-        job.pause_at(rest.steps)
-    }
-}
-
-/// What a node has gathered from its children.
-#[derive(Default)]
-struct ChildrenSum {
-    subtotal: Subtotal,
-    children: usize,
-}
-
-/// A walk that looks each node up before it searches it, and stores it afterwards.
-struct MemoWalk<'w, 'f> {
-    memo: &'w mut MemoSearch<'f>,
-    position: &'w mut dyn Position,
-    /// The moves in force.
-    path: Vec<u32>,
-    /// Whether the latest move led to a known subproblem, so that the position never made it.
-    is_recalled: bool,
-    /// The position's effort that has been paid for.
-    effort: u64,
-}
-
-impl MemoWalk<'_, '_> {
-    /// Looks the node up, into `memo.hit`.
-    fn recall(&mut self) -> bool {
-        self.memo.cache.get(self.memo.keys.make(self.position), &mut self.memo.hit)
-    }
-
-    fn pay_for_move(&mut self, job: &mut Job<'_>) {
-        let cost = self.position.effort() - self.effort + self.memo.keys.cost();
-        self.effort = self.position.effort();
-        self.memo.credit -= cost as f64;
-        job.spend(cost as usize / 4);
-    }
-}
-
-impl Walk for MemoWalk<'_, '_> {
-    type Value = ChildrenSum;
-
-    fn enter(&mut self, item: u32, most: usize, moves: &mut Vec<u32>) -> Option<usize> {
-        Some(self.position.enter(item, most, moves))
-    }
-
-    fn advance(&mut self, option: u32) {
-        self.path.push(option);
-        self.memo.keys.toggle(option);
-        self.is_recalled = self.memo.keys.are_known_ahead() && self.recall();
-        if !self.is_recalled {
-            self.position.advance(option);
+    pub fn enter(&mut self, choice: Choice, width: usize) {
+        self.narrowings += usize::from(!matches!(choice, Choice::Item(_)));
+        let node = &mut self.nodes[self.depth];
+        if node.choice.replace(choice) != Some(choice) {
+            (node.missing, node.next, node.subtotal) = (width, 0, Subtotal::default());
+            self.nodes.truncate(self.depth + 1);
         }
     }
 
-    fn retreat(&mut self) {
-        if !std::mem::take(&mut self.is_recalled) {
-            self.position.retreat();
+    pub fn advance(&mut self, step: u32) {
+        let undo = match self.nodes[self.depth].choice {
+            Some(Choice::Item(item)) => Some(self.keys.advance(item, step)),
+            _ => None,
+        };
+        self.depth += 1;
+        if self.nodes.get(self.depth).is_none_or(|node| node.step != step) {
+            self.nodes.truncate(self.depth);
+            self.nodes.push(Node { step, ..Node::default() });
         }
-        if let Some(option) = self.path.pop() {
-            self.memo.keys.toggle(option);
+        self.nodes[self.depth].undo = undo;
+    }
+
+    pub fn retreat(&mut self) {
+        if let Some(undo) = self.nodes[self.depth].undo {
+            self.keys.retreat(undo);
+        }
+        self.depth -= 1;
+    }
+
+    /// The position must have left the choice already.
+    pub fn leave(&mut self, position: &dyn Position) {
+        let node = &mut self.nodes[self.depth];
+        if !matches!(node.choice, Some(Choice::Item(_))) {
+            self.narrowings -= 1;
+        } else if node.missing == 0 {
+            node.choice = None;
+            let subtotal = std::mem::take(&mut node.subtotal);
+            self.conclude(position, &subtotal);
         }
     }
 
-    fn leave(&mut self) {
-        self.position.leave();
-    }
-
-    fn visit(&mut self, job: &mut Job<'_>, parent: &mut ChildrenSum) -> Visit {
-        parent.children += 1;
-        parent.subtotal.nodes += 1.0;
-        self.pay_for_move(job);
-        if !self.is_recalled {
-            let Some(Branch { item, ways }) = self.position.pick() else {
-                job.add(0, 1);
-                parent.subtotal.count += 1;
-                return Visit::Done;
-            };
-            if ways == 0 {
-                return Visit::Done;
-            }
-            let was_looked_up = self.memo.keys.are_known_ahead() && !self.path.is_empty();
-            let is_known = ways > 1 && !was_looked_up && self.recall();
-            if !is_known {
-                return Visit::Branch(item);
-            }
+    /// Notes the effort of reaching the node.
+    pub fn arrive(&mut self, effort: u64) {
+        let payer = self.depth.checked_sub(1).and_then(|parent| self.nodes[parent].payer);
+        match payer {
+            Some(class) => self.credit.pay(class, effort as f64),
+            None => self.credit.note_plain_work(effort as f64),
         }
-        let MemoSearch { hit, credit, .. } = &mut *self.memo;
-        job.add_remembered(&hit.count, hit.nodes);
-        *credit += hit.nodes * BIT_NODE_COST;
-        parent.subtotal.add(hit);
-        Visit::Done
+        self.nodes[self.depth].payer = payer;
     }
 
-    fn conclude(
-        &mut self,
-        ChildrenSum { subtotal, children }: ChildrenSum,
-        parent: &mut ChildrenSum,
-    ) {
-        // A forced node is not worth remembering.
-        if children > 1 {
-            self.memo.cache.insert(self.memo.keys.make(self.position), &subtotal);
-            self.memo.credit -= self.memo.keys.cost() as f64;
+    /// Settles a node that branches, if its count is known.
+    pub fn recall(&mut self, position: &dyn Position, job: &mut Job<'_>) -> bool {
+        let (node, class) = (&mut self.nodes[self.depth], Class::of(position.live_count()));
+        let payers = [node.payer, Some(class)].into_iter().flatten();
+        let payer =
+            payers.into_iter().find(|&payer| self.credit.allows(payer) && self.narrowings == 0);
+        let Some(payer) = payer else { return false };
+        self.credit.pay(payer, 2.0 * self.keys.cost() as f64);
+        job.spend(self.keys.cost() as usize / 4);
+        let is_known = self.cache.get(self.keys.make(position), &mut self.hit);
+        node.class = (!is_known).then_some(class);
+        if !is_known || (job.lists_solutions() && self.hit.count != 0) {
+            return false;
         }
-        parent.subtotal.add(&subtotal);
+        job.add_remembered(&self.hit.count, self.hit.nodes);
+        self.credit.note_saving(payer, self.hit.nodes);
+        let hit = std::mem::take(&mut self.hit);
+        self.conclude(position, &hit);
+        self.hit = hit;
+        true
     }
 
-    fn wants_to_pause(&self) -> bool {
-        self.memo.credit < 0.0
+    /// Whether to branch at the node, so that its children can be remembered. If not, leaving it to the bit
+    /// engine costs `setup`.
+    pub fn branches(&mut self, position: &dyn Position, setup: u64) -> bool {
+        let (node, class) = (&mut self.nodes[self.depth], Class::of(position.live_count()));
+        let branches = self.narrowings == 0 && self.credit.allows(class);
+        if let Some(payer) = node.payer.filter(|_| !branches) {
+            self.credit.pay(payer, setup as f64);
+        }
+        node.payer = branches.then_some(class);
+        branches
+    }
+
+    /// Notes that the node was settled with so many nodes fewer than the plain search would take.
+    pub fn note_saving(&mut self, nodes: f64) {
+        if let Some(payer) = self.nodes[self.depth].payer {
+            self.credit.note_saving(payer, nodes);
+        }
+    }
+
+    pub fn note_bit_nodes(&mut self, position: &dyn Position, nodes: u64) {
+        self.credit.note_plain_work(BIT_NODE_COST * nodes as f64);
+        self.credit.note_subtree(Class::of(position.live_count()), nodes as f64);
+    }
+
+    /// Takes the result of the node's whole subtree.
+    pub fn conclude(&mut self, position: &dyn Position, subtotal: &Subtotal) {
+        let Node { step, class, .. } = &mut self.nodes[self.depth];
+        let step = *step;
+        if let Some(class) = class.take() {
+            self.cache.insert(self.keys.make(position), subtotal);
+            self.credit.note_subtree(class, subtotal.nodes);
+        }
+        let parent = self.depth.checked_sub(1).map(|parent| &mut self.nodes[parent]);
+        if let Some(parent) = parent.filter(|parent| parent.next <= step) {
+            (parent.missing, parent.next) = (parent.missing - 1, step + 1);
+            parent.subtotal.add(subtotal);
+            parent.subtotal.nodes += 1.0;
+        }
     }
 }

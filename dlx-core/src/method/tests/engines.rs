@@ -23,11 +23,7 @@ fn check_memo(puzzle: &Puzzle, setup: &Setup, rule: Rule, memory: usize) {
     let expected = Setup::plain().search(puzzle, Rule::Fewest).count().unwrap().count;
     for memo in [Memo::Auto, Memo::On] {
         let counted = setup.search(puzzle, rule).memo(memo).memory(memory).count();
-        if memo == Memo::On && puzzle.has_multiplicities() {
-            assert!(counted.is_err());
-        } else {
-            assert_eq!(counted.unwrap().count, expected);
-        }
+        assert_eq!(counted.unwrap().count, expected);
     }
 }
 

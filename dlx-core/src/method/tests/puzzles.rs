@@ -94,10 +94,6 @@ impl Puzzle {
         builder.build().unwrap()
     }
 
-    pub fn has_multiplicities(&self) -> bool {
-        self.bounds.iter().any(|&bounds| bounds != (1, 1))
-    }
-
     /// Tries every set of options. The result is sorted.
     pub fn brute_force(&self) -> Vec<Vec<usize>> {
         let count = self.options.len();

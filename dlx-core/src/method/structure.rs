@@ -1,0 +1,182 @@
+//! Counts and samples that go by the structure of a problem: its independent parts, and the sweep.
+
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use super::choose::Method;
+use super::exact_cover::ExactCover;
+use super::memo::Memo;
+use super::product::{MOST_AT_ONCE, Product};
+use super::solver::Solver;
+use super::sweep::{draw, sweep};
+use crate::analysis::parts::parts;
+use crate::count::Count;
+use crate::driver::tree::census::{Census, Order, Turn, lock};
+use crate::driver::tree::forest::{Cursor, Factor, Forest, Structure};
+use crate::driver::tree::job::Signals;
+use crate::driver::tree::piece::Piece;
+use crate::driver::tree::stack::Stack;
+use crate::model::givens::Givens;
+use crate::model::matrix::Matrix;
+use crate::model::subproblem::Subproblem;
+
+/// Planning cannot pause, so it waits until this much time is due for each cell.
+const TIME_A_CELL: Duration = Duration::from_nanos(150);
+/// With more cells than this, it would keep a run from stopping for too long.
+const MOST_CELLS: usize = 1 << 21;
+
+impl Structure for ExactCover {
+    fn census(&self, pieces: Vec<Piece>) -> Box<dyn Census> {
+        let forest = self.plain();
+        let state = State { pieces, walker: None, current: None, total: Count::default() };
+        Box::new(Sum {
+            forest,
+            method: self.method.clone(),
+            state: Mutex::new(state),
+            name: OnceLock::new(),
+        })
+    }
+
+    fn factors(&self) -> Option<Vec<Factor>> {
+        let start = self.valid_start()?;
+        let parts = parts(&self.matrix, &Subproblem::at_start(&self.matrix, start));
+        let factor = |part: Subproblem| {
+            let forest = part_of(part.extract(&self.matrix, &start.taken), &self.method, 1);
+            (Box::new(forest) as Box<dyn Forest>, part.options)
+        };
+        (parts.len() > 1).then(|| parts.into_iter().map(factor).collect())
+    }
+
+    fn fixed_cursor(&self) -> Box<dyn Cursor> {
+        self.plain().owned_cursor()
+    }
+
+    fn draw(&self, order: &mut Order<'_>) -> Option<Vec<Vec<u32>>> {
+        let start = self.valid_start().filter(|_| self.matrix.cells.len() <= MOST_CELLS)?;
+        let whole = Subproblem::at_start(&self.matrix, start);
+        let mut drawn =
+            draw(&whole.extract(&self.matrix, &start.taken), 2 * self.method.memory_each(), order)?;
+        drawn.iter_mut().flatten().for_each(|option| *option = whole.options[*option as usize]);
+        Some(drawn)
+    }
+}
+
+impl ExactCover {
+    /// The same tree, with nothing but the plain search.
+    fn plain(&self) -> Self {
+        let method = Method { is_explicit: true, memo: Memo::Off, ..self.method.clone() };
+        Self::new(Arc::clone(&self.matrix), self.givens.clone(), method)
+    }
+}
+
+/// A part as a forest, which shares the memory with so many others.
+fn part_of(matrix: Matrix, method: &Method, sharers: usize) -> ExactCover {
+    // The caller's rules name the items of the whole.
+    let method = Method {
+        rivals: Vec::new(),
+        memory: Some(method.memory_each() / sharers),
+        ..method.clone()
+    };
+    ExactCover::new(Arc::new(matrix), Givens::default(), method)
+}
+
+/// A census of pieces: that of each subtree in turn, added up.
+struct Sum {
+    forest: ExactCover,
+    method: Method,
+    state: Mutex<State>,
+    name: OnceLock<&'static str>,
+}
+
+struct State {
+    pieces: Vec<Piece>,
+    walker: Option<Stack<Box<Solver>>>,
+    current: Option<Arc<dyn Census>>,
+    total: Count,
+}
+
+impl Sum {
+    /// The census that is under way, or else what to report.
+    fn current(&self, state: &mut State, time: Duration) -> Result<Arc<dyn Census>, Turn> {
+        if let Some(current) = &state.current {
+            return Ok(Arc::clone(current));
+        }
+        let matrix = &self.forest.matrix;
+        if matrix.cells.len() > MOST_CELLS {
+            return Err(Turn::GaveUp);
+        }
+        if state.walker.is_none() && time < TIME_A_CELL * matrix.cells.len() as u32 {
+            return Err(Turn::Idle);
+        }
+        let (start, shared) = self.forest.begin().ok_or(Turn::GaveUp)?;
+        let solver = || Box::new(self.forest.method.solver(matrix, start, shared));
+        let walker = state.walker.get_or_insert_with(|| Stack::new(solver()));
+        if !walker.take_subtree(&mut state.pieces).map_err(|_| Turn::GaveUp)? {
+            return Err(Turn::Counted(state.total.clone()));
+        }
+        let (position, mut rest) = (walker.walk.position(), Subproblem::default());
+        position.describe(&mut rest);
+        let (parts, taken) = (parts(matrix, &rest), position.choices().taken.clone());
+        let census = if parts.len() > 1 {
+            let (matrix, method) = (Arc::clone(matrix), self.method.clone());
+            let forest = move |part: Subproblem| {
+                part_of(part.extract(&matrix, &taken), &method, MOST_AT_ONCE)
+            };
+            Some(Box::new(Product::new(parts.into_iter().map(forest))) as Box<dyn Census>)
+        } else {
+            sweep(&rest.extract(matrix, &taken), self.method.memory_each())
+        };
+        // A subtree that cannot be counted stays the current one, so that no thread goes on without it.
+        let census = state.current.insert(census.unwrap_or_else(|| Box::new(Hopeless)).into());
+        self.name.get_or_init(|| census.method());
+        Ok(Arc::clone(census))
+    }
+}
+
+impl Census for Sum {
+    fn work(&self, time: Duration, signals: &Signals<'_>) -> Turn {
+        let current = self.current(&mut lock(&self.state), time);
+        let census = match current {
+            Ok(census) => census,
+            Err(turn) => return turn,
+        };
+        let (turn, mut state) = (census.work(time, signals), lock(&self.state));
+        match turn {
+            Turn::Counted(count) => {
+                if state.current.take_if(|current| Arc::ptr_eq(current, &census)).is_some() {
+                    state.total += &count;
+                }
+                let is_last = state.current.is_none() && state.pieces.is_empty();
+                if is_last {
+                    Turn::Counted(state.total.clone())
+                } else {
+                    Turn::Going { seconds_left: 0.0 }
+                }
+            }
+            Turn::Going { seconds_left } => {
+                Turn::Going { seconds_left: seconds_left * (1 + 2 * state.pieces.len()) as f64 }
+            }
+            Turn::GaveUp => {
+                state.current = Some(Arc::new(Hopeless));
+                Turn::GaveUp
+            }
+            Turn::Idle => Turn::Idle,
+        }
+    }
+
+    fn method(&self) -> &'static str {
+        self.name.get().unwrap_or(&"search")
+    }
+}
+
+struct Hopeless;
+
+impl Census for Hopeless {
+    fn work(&self, _: Duration, _: &Signals<'_>) -> Turn {
+        Turn::GaveUp
+    }
+
+    fn method(&self) -> &'static str {
+        "search"
+    }
+}

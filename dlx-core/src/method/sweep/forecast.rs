@@ -1,0 +1,49 @@
+//! The time left of a sweep, taking a layer's size to be exponential in the width of its keys.
+
+use super::plan::Step;
+
+pub(super) struct Forecast {
+    /// The weight of the steps to come, by the width of the keys that they begin with.
+    weights: Vec<f64>,
+    /// The logarithm of a layer's size over its width, as of the widest so far.
+    slope: f64,
+    widest: usize,
+    /// The keys times the weight of the steps so far, and their time.
+    effort: f64,
+    pub seconds: f64,
+}
+
+fn width_before<const W: usize>(steps: &[Step<W>], step: usize) -> usize {
+    step.checked_sub(1).map_or(0, |before| steps[before].width())
+}
+
+impl Forecast {
+    pub fn new<const W: usize>(steps: &[Step<W>]) -> Self {
+        let mut weights = vec![0.0; 64 * W + 1];
+        for (number, step) in steps.iter().enumerate() {
+            weights[width_before(steps, number)] += step.weight() as f64;
+        }
+        Self { weights, slope: 0.0, widest: 0, effort: 0.0, seconds: 0.0 }
+    }
+
+    /// Notes a step that has been taken by about so many keys.
+    pub fn pass<const W: usize>(&mut self, steps: &[Step<W>], step: usize, keys: usize) {
+        let weight = steps[step].weight() as f64;
+        self.weights[width_before(steps, step)] -= weight;
+        self.effort += weight * keys as f64;
+    }
+
+    pub fn see_layer(&mut self, width: usize, keys: usize) {
+        let slope = (keys.max(1) as f64).ln() / width.max(1) as f64;
+        // Layers of about one width differ a little from round to round.
+        self.slope += (slope - self.slope) * if width > self.widest { 1.0 } else { 0.3 };
+        self.widest = self.widest.max(width);
+    }
+
+    pub fn seconds_left(&self) -> f64 {
+        let widths = (0..).zip(&self.weights);
+        let effort: f64 =
+            widths.map(|(width, weight)| weight * (self.slope * f64::from(width)).exp()).sum();
+        self.seconds * effort / self.effort.max(1.0)
+    }
+}

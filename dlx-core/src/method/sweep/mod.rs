@@ -1,0 +1,187 @@
+//! Counting in one pass over the items, with a transfer matrix.
+//!
+//! A *layer* maps each state of the items on the frontier, as a *key*, to the number of ways to reach it.
+//! Only two layers are alive, so a long narrow problem takes little memory and linear time.
+
+mod draw;
+mod fields;
+mod forecast;
+mod layer;
+mod plan;
+mod rounds;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+pub(super) use self::draw::draw;
+
+use self::forecast::Forecast;
+use self::layer::Bag;
+use self::plan::{Step, WithPlan};
+use self::rounds::{Hand, Round, Sorting};
+use crate::count::Count;
+use crate::driver::tree::census::{Census, Turn, lock};
+use crate::driver::tree::job::Signals;
+use crate::model::matrix::Matrix;
+
+/// A thread with no bucket waits this long for the next round, and then does something else.
+const PATIENCE: Duration = Duration::from_millis(2);
+
+/// A sweep of `matrix` that gives up beyond `memory` bytes. `None` if its keys would be too wide.
+pub(super) fn sweep(matrix: &Matrix, memory: usize) -> Option<Box<dyn Census>> {
+    struct Counting(usize);
+
+    impl WithPlan for Counting {
+        type Output = Box<dyn Census>;
+
+        fn run<const W: usize>(self, steps: Vec<Step<W>>) -> Box<dyn Census> {
+            Box::new(Sweep::new(steps, self.0))
+        }
+    }
+    plan::plan(matrix, Counting(memory))
+}
+
+struct Sweep<const W: usize> {
+    steps: Vec<Step<W>>,
+    rounds: Vec<Round<W>>,
+    state: Mutex<State<W>>,
+    new_round: Condvar,
+    bytes: AtomicUsize,
+    most_bytes: usize,
+}
+
+struct State<const W: usize> {
+    round: usize,
+    /// The keys that the round began with.
+    keys: usize,
+    buckets: Vec<Vec<Bag<W>>>,
+    /// The hands that no thread holds, and the number of the others.
+    hands: Vec<Hand<W>>,
+    held: usize,
+    forecast: Forecast,
+    has_given_up: bool,
+}
+
+impl<const W: usize> Sweep<W> {
+    fn new(steps: Vec<Step<W>>, memory: usize) -> Self {
+        let (first, forecast) = (Bag::first(), Forecast::new(&steps));
+        let (bytes, buckets, hands) = (first.bytes().into(), vec![vec![first]], Vec::new());
+        let state =
+            State { round: 0, keys: 1, buckets, hands, held: 0, forecast, has_given_up: false };
+        // A vector that grows takes its old room and twice that.
+        let (rounds, most_bytes) = (rounds::rounds(&steps), memory / 2);
+        Self {
+            steps,
+            rounds,
+            state: Mutex::new(state),
+            new_round: Condvar::new(),
+            bytes,
+            most_bytes,
+        }
+    }
+
+    /// Works on buckets until there is none left or the time is up. Returns false if memory runs out.
+    fn play(&self, hand: &mut Hand<W>, round: usize, keys: usize, signals: &Signals<'_>) -> bool {
+        let (round, sorting) =
+            (&self.rounds[round], Sorting::new(self.rounds.get(round + 1), keys));
+        loop {
+            let mut before = hand.bytes();
+            if !hand.is_busy() {
+                let Some(bucket) = lock(&self.state).buckets.pop() else { return true };
+                hand.load(round, &bucket);
+                before += bucket.iter().map(Bag::bytes).sum::<usize>();
+            }
+            hand.work(&self.steps, round, sorting);
+            let growth = hand.bytes().wrapping_sub(before);
+            let bytes = self.bytes.fetch_add(growth, Relaxed).wrapping_add(growth);
+            if bytes.max(hand.bytes()) > self.most_bytes {
+                return false;
+            }
+            if signals.should_stop() {
+                return true;
+            }
+        }
+    }
+
+    /// Gathers what the hands have made as the buckets of the next round.
+    fn end_round(&self, state: &mut State<W>) {
+        let held = state.hands.iter().map(Hand::held).sum();
+        let sorting = Sorting::new(self.rounds.get(state.round + 1), held);
+        for hand in &mut state.hands {
+            hand.send_on(sorting);
+            let outbox = hand.empty_outbox();
+            state.buckets.resize_with(state.buckets.len().max(outbox.len()), Vec::new);
+            let filled = state.buckets.iter_mut().zip(outbox).filter(|(_, bag)| bag.len() > 0);
+            filled.for_each(|(bucket, bag)| bucket.push(bag));
+        }
+        state.buckets.retain(|bucket| !bucket.is_empty());
+        let bags = || state.buckets.iter().flatten();
+        let bytes = bags().map(Bag::bytes).chain(state.hands.iter().map(Hand::bytes)).sum();
+        self.bytes.store(bytes, Relaxed);
+        let (keys, steps) =
+            (bags().map(Bag::len).sum::<usize>(), self.rounds[state.round].steps.clone());
+        state.forecast.see_layer(self.steps[steps.end - 1].width(), keys);
+        steps.for_each(|step| state.forecast.pass(&self.steps, step, state.keys.midpoint(keys)));
+        state.round = if keys == 0 { self.rounds.len() } else { state.round + 1 };
+        state.keys = keys;
+        self.new_round.notify_all();
+    }
+
+    fn outcome(&self, state: &State<W>) -> Option<Turn> {
+        let total = || Count(state.buckets.iter().flatten().map(Bag::total).sum());
+        let counted = || (state.round == self.rounds.len()).then(|| Turn::Counted(total()));
+        if state.has_given_up { Some(Turn::GaveUp) } else { counted() }
+    }
+
+    fn wait<'s>(&self, state: MutexGuard<'s, State<W>>) -> Option<MutexGuard<'s, State<W>>> {
+        let woken = self.new_round.wait_timeout(state, PATIENCE);
+        let (state, wait) = woken.unwrap_or_else(PoisonError::into_inner);
+        (!wait.timed_out()).then_some(state)
+    }
+}
+
+impl<const W: usize> Census for Sweep<W> {
+    fn work(&self, time: Duration, signals: &Signals<'_>) -> Turn {
+        let (signals, mut state) =
+            (signals.for_at_most(time.min(Turn::LONGEST)), lock(&self.state));
+        let mut has_worked = false;
+        loop {
+            if let Some(outcome) = self.outcome(&state) {
+                return outcome;
+            }
+            if has_worked && signals.should_stop() {
+                return Turn::Going { seconds_left: state.forecast.seconds_left() };
+            }
+            let hand = match state.hands.iter().position(Hand::is_busy) {
+                Some(busy) => Some(state.hands.swap_remove(busy)),
+                None => (!state.buckets.is_empty()).then(|| state.hands.pop().unwrap_or_default()),
+            };
+            let Some(mut hand) = hand else {
+                let going = Turn::Going { seconds_left: state.forecast.seconds_left() };
+                let Some(woken) = self.wait(state) else {
+                    return if has_worked { going } else { Turn::Idle };
+                };
+                state = woken;
+                continue;
+            };
+            state.held += 1;
+            let (round, keys, began) = (state.round, state.keys, signals.clock.now());
+            drop(state);
+            let fits = self.play(&mut hand, round, keys, &signals);
+            (state, has_worked) = (lock(&self.state), true);
+            state.held -= 1;
+            state.hands.push(hand);
+            state.has_given_up |= !fits;
+            if state.held == 0 && state.buckets.is_empty() && !state.hands.iter().any(Hand::is_busy)
+            {
+                self.end_round(&mut state);
+            }
+            state.forecast.seconds += signals.clock.since(began).as_secs_f64();
+        }
+    }
+
+    fn method(&self) -> &'static str {
+        "sweep"
+    }
+}
