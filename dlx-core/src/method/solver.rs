@@ -178,8 +178,7 @@ impl Cursor for Solver {
             }
             (Choice::Without(option), structure) => {
                 structure.position().enter_without(option);
-
-                None
+None
             }
             (Choice::Pruned, Structure::Bits(whole)) => {
                 whole.enter_pruned();
@@ -234,6 +233,10 @@ impl Cursor for Solver {
         }
         self.arrive();
         let remembers = self.splitter.is_some() || !job.lists_solutions();
+        let memo = self.memo.as_mut().filter(|_| remembers);
+        if memo.is_some_and(|memo| memo.recall_at_once(self.structure.position(), job)) {
+            return Visit::Done;
+        }
         let is_on_trial = remembers && self.memo.as_ref().is_some_and(Ledger::is_on_trial);
         let mut branch = None;
         let settled = self.delegate(job, |this, job| {

@@ -25,6 +25,9 @@ const TIME_A_CELL: Duration = Duration::from_nanos(150);
 /// With more cells than this, it would keep a run from stopping for too long.
 const MOST_CELLS: usize = 1 << 21;
 
+/// A part with fewer options has too few solutions to make the product much quicker than the search.
+const FEWEST_OPTIONS: usize = 8;
+
 impl Structure for ExactCover {
     fn census(&self, pieces: Vec<Piece>) -> Box<dyn Census> {
         let forest = self.plain();
@@ -34,12 +37,13 @@ impl Structure for ExactCover {
             method: self.method.clone(),
             state: Mutex::new(state),
             name: OnceLock::new(),
+has_parts: OnceLock::new(),
         })
     }
 
     fn factors(&self) -> Option<Vec<Factor>> {
         let start = self.valid_start()?;
-        let parts = parts(&self.matrix, &Subproblem::at_start(&self.matrix, start));
+        let parts = self.parts();
         let factor = |part: Subproblem| {
             let forest = part_of(part.extract(&self.matrix, &start.taken), &self.method, 1);
             (Box::new(forest) as Box<dyn Forest>, part.options)
@@ -62,6 +66,11 @@ impl Structure for ExactCover {
 }
 
 impl ExactCover {
+    fn parts(&self) -> Vec<Subproblem> {
+        let whole = self.valid_start().map(|start| Subproblem::at_start(&self.matrix, start));
+        whole.map(|whole| parts(&self.matrix, &whole)).unwrap_or_default()
+    }
+
     /// The same tree, with nothing but the plain search.
     fn plain(&self) -> Self {
         let method = Method { is_explicit: true, memo: Memo::Off, ..self.method.clone() };
@@ -86,6 +95,7 @@ struct Sum {
     method: Method,
     state: Mutex<State>,
     name: OnceLock<&'static str>,
+has_parts: OnceLock<bool>,
 }
 
 struct State {
@@ -164,8 +174,14 @@ impl Census for Sum {
         }
     }
 
-    fn method(&self) -> &'static str {
-        self.name.get().unwrap_or(&"search")
+    fn is_favourite(&self) -> bool {
+        *self.has_parts.get_or_init(|| {
+            let is_large = |part: &&Subproblem| part.options.len() >= FEWEST_OPTIONS;
+            self.forest.parts().iter().filter(is_large).count() > 1
+        })
+    }
+
+    fn method(&self) -> &'static str { self.name.get().unwrap_or(&"search")
     }
 }
 

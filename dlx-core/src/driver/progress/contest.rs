@@ -1,8 +1,8 @@
 //! Shares the time of a count between the search and a [`Census`] of the same pieces.
 //!
-//! Whichever ends first has the answer. Until the census can say when it will end, it gets as much time
-//! as the search, but in all only a small share of what the search is going to take. So little is lost
-//! where it fails, and it is not kept waiting where the search is hopeless.
+//! Whichever ends first has the answer. The census gets a small share of what the search is going to
+//! take, so that little is lost where it fails and it is not kept waiting where the search is hopeless.
+//! It gets more while it promises to be far quicker, and nearly all once that promise has held for a while.
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -20,9 +20,14 @@ use crate::driver::tree::walker::Walker;
 
 /// The share of the search's whole time that may be lost on the census.
 const STAKE: f64 = 0.005;
-/// The census has this many times as long as the search: when it is going to win, when it may, and when
-/// only a count of 0 is of any use.
+/// The census is promising if it expects to be this many times as quick as the search.
+const PROMISING: f64 = 16.0;
+/// So long a favourite leads without having to show anything.
+const HEAD_START: f64 = 1.0;
+/// The census has this many times as long as the search: when it is going to win, when it promises to,
+/// when it may, and when only a count of 0 is of any use.
 const ODDS_IN_THE_LEAD: f64 = 32.0;
+const ODDS_ON_A_PROMISE: f64 = 4.0;
 const ODDS_IN_DOUBT: f64 = 1.0;
 const ODDS_FOR_NONE: f64 = 0.125;
 /// A guess has settled if it has stayed within this factor while the time spent grew by the other.
@@ -129,11 +134,11 @@ impl Contest {
         let Books { spent, seconds_left, ref search, .. } = *books;
         let has_settled = spent > SETTLED_AFTER * books.guess.0;
         let is_sooner = 2.0 * seconds_left < search.seconds_left(search.done.tree_size());
-        if books.is_over || self.only_none_helps || spent == 0.0 || !is_sooner {
+        if books.is_over || self.only_none_helps || spent == 0.0 {
             Prospect::Behind
-        } else if has_settled {
+        } else if has_settled && is_sooner {
             Prospect::InTheLead { seconds_left }
-        } else if spent < 0.9 * books.stake() {
+        } else if books.is_promising() || (is_sooner && spent < 0.9 * books.stake()) {
             Prospect::InDoubt
         } else {
             Prospect::Behind
@@ -163,7 +168,7 @@ impl Contest {
             let began = signals.clock.now();
             let turn = self.census.work(time, signals);
             let mut books = lock(&self.books);
-            books.is_over |= matches!(turn, Turn::Counted(_) | Turn::GaveUp);
+books.is_over |= matches!(turn, Turn::Counted(_) | Turn::GaveUp);
             match turn {
                 Turn::Counted(count) => {
                     return Some(count).filter(|count| !self.only_none_helps || *count == 0);
@@ -226,8 +231,10 @@ impl Contest {
         let allowed = match self.prospect_of(&books) {
             _ if books.is_over => return None,
             _ if self.is_eager => return Some(Duration::MAX),
-            Prospect::InTheLead { .. } => ODDS_IN_THE_LEAD * books.searched,
             _ if self.only_none_helps => books.stake().min(ODDS_FOR_NONE * books.searched),
+            _ if books.spent < HEAD_START && self.census.is_favourite() => HEAD_START,
+            Prospect::InTheLead { .. } => ODDS_IN_THE_LEAD * books.searched,
+            _ if books.is_promising() => ODDS_ON_A_PROMISE * books.searched,
             _ => books.stake().min(ODDS_IN_DOUBT * books.searched),
         };
         Some(allowed - books.spent).filter(|&due| due >= SHORTEST_TURN).map(Duration::from_secs_f64)
@@ -236,8 +243,16 @@ impl Contest {
 
 impl Books {
     /// A memo that saves work is a sign of structure, so its savings are left out here.
+    fn whole_search(&self) -> f64 {
+        self.searched + self.search.seconds_left(self.search.done.nodes as f64)
+    }
+
     fn stake(&self) -> f64 {
-        STAKE * (self.searched + self.search.seconds_left(self.search.done.nodes as f64))
+        STAKE * self.whole_search()
+    }
+
+    fn is_promising(&self) -> bool {
+        self.spent > 0.0 && PROMISING * (self.spent + self.seconds_left) < self.whole_search()
     }
 
     fn note_turn(&mut self, time: Duration, seconds_left: f64) {

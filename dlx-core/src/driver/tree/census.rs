@@ -12,6 +12,11 @@ pub(crate) trait Census: Send + Sync {
     /// Works for a moment, and for no longer than about `time`.
     fn work(&self, time: Duration, signals: &Signals<'_>) -> Turn;
 
+    /// Whether it is likely to beat the search, before either has begun.
+    fn is_favourite(&self) -> bool {
+        false
+    }
+
     /// For the summary.
     fn method(&self) -> &'static str;
 }

@@ -70,6 +70,11 @@ impl Keys {
         }
     }
 
+    /// Whether a key can be made without asking the position.
+    pub fn are_cheap(&self) -> bool {
+        self.matrix.item_count == self.matrix.primary_count()
+    }
+
     /// The effort of making a key and looking it up.
     pub fn cost(&self) -> u64 {
         let secondaries = self.matrix.item_count - self.matrix.primary_count();

@@ -60,6 +60,8 @@ pub(super) struct Ledger {
     depth: usize,
     /// The open choices that rule an option out, of which a key knows nothing.
     narrowings: usize,
+    /// Whether the position's node has been looked up in vain.
+    has_missed: bool,
     hit: Subtotal,
 }
 
@@ -77,7 +79,7 @@ impl Ledger {
             credit: Credit::new(if memo == Memo::On { f64::INFINITY } else { stake }),
             nodes: vec![Node::default()],
             depth: 0,
-            narrowings: 0,
+            narrowings: 0, has_missed: false,
             hit: Subtotal::default(),
         })
     }
@@ -137,17 +139,28 @@ impl Ledger {
         self.nodes[self.depth].payer = payer;
     }
 
-    /// Settles a node that branches, if its count is known.
+    /// Settles a node before its items are measured, where a key is so cheap that that is worth a try.
+    pub fn recall_at_once(&mut self, position: &dyn Position, job: &mut Job<'_>) -> bool {
+        let payer = self.nodes[self.depth].payer.filter(|_| self.keys.are_cheap() && self.narrowings == 0);
+        self.has_missed = payer.is_some();
+        payer.is_some_and(|payer| self.look_up(payer, position, job))
+    }
+
+    /// Settles a node that branches, if its count is known. If not, it will be remembered.
     pub fn recall(&mut self, position: &dyn Position, job: &mut Job<'_>) -> bool {
-        let (node, class) = (&mut self.nodes[self.depth], Class::of(position.live_count()));
-        let payers = [node.payer, Some(class)].into_iter().flatten();
-        let payer =
-            payers.into_iter().find(|&payer| self.credit.allows(payer) && self.narrowings == 0);
-        let Some(payer) = payer else { return false };
+        let class = Class::of(position.live_count());
+        // A parent that has branched for the memo has paid for the move, in debt or not.
+        let payer = self.nodes[self.depth].payer.or(self.credit.allows(class).then_some(class));
+        let Some(payer) = payer.filter(|_| self.narrowings == 0) else { return false };
+        let is_known = !self.has_missed && self.look_up(payer, position, job);
+        self.nodes[self.depth].class = (!is_known).then_some(class);
+        is_known
+    }
+
+    fn look_up(&mut self, payer: Class, position: &dyn Position, job: &mut Job<'_>) -> bool {
         self.credit.pay(payer, 2.0 * self.keys.cost() as f64);
         job.spend(self.keys.cost() as usize / 4);
         let is_known = self.cache.get(self.keys.make(position), &mut self.hit);
-        node.class = (!is_known).then_some(class);
         if !is_known || (job.lists_solutions() && self.hit.count != 0) {
             return false;
         }

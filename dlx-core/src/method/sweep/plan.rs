@@ -32,23 +32,26 @@ impl<const W: usize> Step<W> {
     /// Shows each key that can follow `key`, with the option that leads there, if any.
     #[inline(always)]
     pub fn follow(&self, key: Key<W>, mut show: impl FnMut(Key<W>, Option<u32>)) {
-        let mut offer = |next: Key<W>, option| {
-            if (0..W).all(|w| (next[w] + self.probe[w]) & self.needed[w] == self.needed[w]) {
-                show(from_fn(|w| next[w] & self.kept[w]), option);
-            }
-        };
-        offer(key, None);
+        self.offer(key, None, &mut show);
         if (0..W).all(|w| key[w] & self.shared[w] == 0) {
             for (option, change) in &self.moves {
                 if (0..W).all(|w| (key[w] + change[w].probe) & change[w].clash == 0) {
-                    offer(from_fn(|w| (key[w] | change[w].set) + change[w].add), Some(*option));
+                    let next = from_fn(|w| (key[w] | change[w].set) + change[w].add);
+self.offer(next, Some(*option), &mut show);
                 }
             }
         }
     }
 
+    #[inline(always)]
+    fn offer(&self, next: Key<W>, option: Option<u32>, show: &mut impl FnMut(Key<W>, Option<u32>)) {
+        if (0..W).all(|w| (next[w] + self.probe[w]) & self.needed[w] == self.needed[w]) {
+            show(from_fn(|w| next[w] & self.kept[w]), option);
+        }
+    }
+
     /// The bits in use after it.
-    pub fn width(&self) -> usize {
+pub fn width(&self) -> usize {
         self.kept.iter().map(|word| word.count_ones() as usize).sum()
     }
 
@@ -151,7 +154,7 @@ impl Schedule {
             cost += weight(options.len()) as f64 * (f64::from(width) / 2.0).exp2();
             width += growth;
         }
-        Self { steps, last, cost }
+Self { steps, last, cost }
     }
 
     /// Gives each field its bits. `None` if they run out.

@@ -119,17 +119,28 @@ proptest! {
     }
 }
 
+fn check_count_in_shards(puzzle: &Puzzle, rule: Rule, histories: &[Vec<Attempt>]) {
+    let mut summaries = Vec::new();
+    for (index, history) in (0..).zip(histories) {
+        let folder = tempfile::tempdir().unwrap();
+        let shard = Shard::new(index, histories.len() as u32).unwrap();
+        let search = |setup: &Setup| setup.search(puzzle, rule).shard(shard);
+        summaries.extend(play(history, folder.path(), false, search));
+    }
+    let expected = Setup::plain().search(puzzle, Rule::Fewest).count().unwrap();
+    assert_eq!(merge(&summaries).unwrap().count, expected.count);
+}
+
 proptest! {
-    #![proptest_config(seeded(20))]
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn counts_by_structure_survive_stops_and_shards(puzzle in prop_oneof![narrow(), in_parts()], histories in vec(history(), 1..4)) {
+        check_count_in_shards(&puzzle, Rule::Automatic, &histories);
+    }
 
     #[test]
     fn wide_counts_survive_stops_and_shards(puzzle in wide(), rule in prop_oneof![Just(Rule::Fewest), shortcut()], histories in vec(history(), 2)) {
-        let mut summaries = Vec::new();
-        for (index, history) in (0..).zip(&histories) {
-            let (folder, shard) = (tempfile::tempdir().unwrap(), Shard::new(index, 2).unwrap());
-            summaries.extend(play(history, folder.path(), false, |setup| setup.search(&puzzle, rule).shard(shard)));
-        }
-        let expected = Setup::plain().search(&puzzle, Rule::Fewest).count().unwrap();
-        assert_eq!(merge(&summaries).unwrap().count, expected.count);
+        check_count_in_shards(&puzzle, rule, &histories);
     }
 }

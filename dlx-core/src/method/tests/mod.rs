@@ -7,6 +7,7 @@ mod iterator;
 mod limits;
 mod long_runs;
 mod puzzles;
+mod structure;
 mod surveys;
 mod tactics;
 

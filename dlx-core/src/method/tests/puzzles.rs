@@ -77,8 +77,47 @@ pub fn wide() -> impl Strategy<Value = Puzzle> {
     })
 }
 
-impl Puzzle {
-    pub fn problem(&self) -> Problem<usize> {
+/// A strip with every feature, in which each option has only items that lie close together.
+pub fn narrow() -> impl Strategy<Value = Puzzle> {
+    let bounds = select(&[(1, 1), (1, 1), (1, 1), (1, 1), (0, 1), (0, 2), (1, 3), (2, 2)]);
+    vec(bounds, 4..15).prop_flat_map(|bounds| {
+        let length = bounds.len();
+        let option = (0..length, subsequence(&[1, 2, 3], 0..3), prop::option::of(0..4_u8));
+        let option = option.prop_map(move |(first, later, colour)| {
+            let items = [0].into_iter().chain(later).map(|k| (first + k, 0));
+            let secondary = colour.map(|colour| (length + first / 4, colour));
+            items.filter(|&(item, _)| item < length).chain(secondary).collect()
+        });
+        (vec(option, 2 * length..3 * length), vec(0..length, 0..2)).prop_map(
+            move |(options, forbidden)| {
+                let (bounds, required) = (bounds.clone(), Vec::new());
+                Puzzle { bounds, secondaries: 4, options, required, forbidden }
+            },
+        )
+    })
+}
+
+/// A few small puzzles side by side.
+pub fn in_parts() -> impl Strategy<Value = Puzzle> {
+    let is_solvable = |part: &Puzzle| part.problem().search().limit(1).count().unwrap().count == 1;
+    let part = prop_oneof![8 => small().prop_filter("solvable", is_solvable), 1 => small()];
+    vec(part, 2..4).prop_map(|parts| {
+        let bounds = Vec::from_iter(parts.iter().flat_map(|part| part.bounds.clone()));
+        let (mut primary, mut secondary, mut options) = (0, bounds.len(), Vec::new());
+        for part in &parts {
+            let renamed = |&(item, colour): &(usize, u8)| match item.checked_sub(part.bounds.len()) {
+                None => (primary + item, colour),
+                Some(item) => (secondary + item, colour),
+            };
+            options.extend(part.options.iter().map(|option| option.iter().map(renamed).collect()));
+            (primary, secondary) = (primary + part.bounds.len(), secondary + part.secondaries);
+        }
+        let Puzzle { required, forbidden, .. } = parts[0].clone();
+        Puzzle { bounds, secondaries: secondary - primary, options, required, forbidden }
+    })
+}
+
+impl Puzzle { pub fn problem(&self) -> Problem<usize> {
         let (mut builder, primaries) = (Problem::builder(), self.bounds.len());
         for (item, &(min, max)) in self.bounds.iter().enumerate() {
             builder.primary_within([item], min..=max);
