@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use dlx_core::format::write_dlx;
 use nqueens_cover::{Queens, Symmetry};
@@ -60,17 +61,37 @@ pub fn pentominoes(rows: i32, columns: i32) -> String {
     ];
     let mut text = names("s", 0..SHAPES.len()) + &names("c", 0..(rows * columns) as usize) + "\n";
     for (number, shape) in SHAPES.iter().enumerate() {
-        for cells in orientations(shape) {
-            for (top, left) in (0..rows).flat_map(|top| (0..columns).map(move |left| (top, left))) {
-                let placed = cells.iter().map(|(row, column)| (row + top, column + left));
-                if placed.clone().all(|(row, column)| row < rows && column < columns) {
-                    let cells = placed.map(|(row, column)| (row * columns + column) as usize);
-                    _ = writeln!(text, "s{number} {}", names("c", cells));
-                }
-            }
+        for cells in placements(shape, rows, columns) {
+            _ = writeln!(text, "s{number} {cells}");
         }
     }
     text
+}
+
+/// A rectangle, to be filled with copies of one shape, which is drawn as in `####/.#`.
+pub fn tiles(shape: &str, rows: i32, columns: i32) -> String {
+    let cells = names("c", 0..(rows * columns) as usize);
+    format!("{cells}\n{}\n", placements(shape, rows, columns).join("\n"))
+}
+
+/// Dominoes on a square, with up to `most` cells left empty.
+pub fn holes(side: i32, most: usize) -> String {
+    let holes = (0..side * side).map(|cell| format!("hole c{cell}\n"));
+    format!("0:{most}|hole {}{}", tiles("##", side, side), String::from_iter(holes))
+}
+
+fn placements(shape: &str, rows: i32, columns: i32) -> Vec<String> {
+    let mut options = Vec::new();
+    for cells in orientations(shape) {
+        for (top, left) in (0..rows).flat_map(|top| (0..columns).map(move |left| (top, left))) {
+            let placed = cells.iter().map(|(row, column)| (row + top, column + left));
+            if placed.clone().all(|(row, column)| row < rows && column < columns) {
+                let cells = placed.map(|(row, column)| (row * columns + column) as usize);
+                options.push(names("c", cells));
+            }
+        }
+    }
+    options
 }
 
 fn orientations(shape: &str) -> BTreeSet<BTreeSet<(i32, i32)>> {
@@ -146,6 +167,30 @@ pub fn ladder(cells: usize) -> String {
     text
 }
 
+/// Two teams of equal size: few items and many options.
+pub fn halves(players: usize) -> String {
+    let teams = (0..1_u32 << players).filter(|team| 2 * team.count_ones() as usize == players);
+    let line = |team: u32| names("p", (0..players).filter(|k| team >> k & 1 == 1)) + "\n";
+    names("p", 0..players) + "\n" + &String::from_iter(teams.map(line))
+}
+
+/// Two items that must agree on one of many colours.
+pub fn colours(count: usize) -> String {
+    let options = (0..count).map(|colour| format!("a s:{colour}\nb s:{colour}\n"));
+    format!("a b | s\n{}", String::from_iter(options))
+}
+
+/// A problem with no secondary items, with its items and options in no useful order.
+pub fn shuffled(text: &str) -> String {
+    let mix = |mut parts: Vec<&str>, separator: &str| {
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        parts.sort_by_cached_key(|part| hasher.hash_one(part));
+        parts.join(separator) + "\n"
+    };
+    let (items, options) = text.split_once('\n').expect("an item line");
+    mix(items.split_whitespace().collect(), " ") + &mix(options.lines().collect(), "\n")
+}
+
 fn names(prefix: &str, numbers: impl Iterator<Item = usize>) -> String {
     numbers.map(|number| format!("{prefix}{number} ")).collect()
 }
@@ -159,7 +204,7 @@ mod tests {
 
     #[test]
     fn both_solvers_give_the_known_counts() {
-        let colours = "p q r | x y\np q x y:A\np r x:A y\np x:B\nq x:A\nr y:B".to_owned();
+        let example = "p q r | x y\np q x y:A\np r x:A y\np x:B\nq x:A\nr y:B".to_owned();
         let cases = [
             (pentominoes(3, 20), 8),
             (langford(7), 52),
@@ -167,7 +212,11 @@ mod tests {
             (chain(50), 1),
             (ladder(20), 89),
             (unsolvable(10_000), 0),
-            (colours, 1),
+            (example, 1),
+            (shuffled(&tiles("##", 4, 4)), 36),
+            (holes(2, 2), 6),
+            (halves(6), 10),
+            (colours(9), 9),
             ("1:2|a\na\na\na".to_owned(), 6),
             ("2|a | x\na x:1\na x:1\na x:2".to_owned(), 1),
         ];

@@ -6,11 +6,24 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
+use crate::process::{Outcome, Program};
+
 pub struct Case {
     pub name: String,
     pub path: PathBuf,
     /// The number of solutions, if it is known beforehand.
     pub count: Option<String>,
+}
+
+impl Case {
+    /// Counts on one thread, for at most `cap` seconds, and checks the count if it gets one.
+    pub fn count(&self, program: Program, cap: f64) -> Result<Outcome> {
+        let outcome = program.words("--count --threads 1").path(&self.path).capped(cap).run()?;
+        match self.count.as_ref().filter(|_| !outcome.is_capped) {
+            Some(count) => outcome.with_count(count).with_context(|| self.name.clone()),
+            None => Ok(outcome),
+        }
+    }
 }
 
 /// Where to find problem files.
@@ -20,10 +33,10 @@ pub struct SuiteArgs {
     #[arg(long)]
     folder: Option<PathBuf>,
 
-    /// Only the files of this set in the folder's INDEX.tsv, whose columns are file, features,
+    /// Only the files of these sets in the folder's INDEX.tsv, whose columns are file, features,
     /// count, source and set
-    #[arg(long, requires = "folder")]
-    set: Option<String>,
+    #[arg(long, requires = "folder", value_delimiter = ',')]
+    set: Vec<String>,
 
     /// Only the files whose names begin with one of these
     #[arg(long, requires = "folder", value_delimiter = ',')]
@@ -34,11 +47,12 @@ impl SuiteArgs {
     /// `None` if no folder was named.
     pub fn cases(&self) -> Result<Option<Vec<Case>>> {
         let Some(folder) = &self.folder else { return Ok(None) };
-        let mut cases = match &self.set {
-            Some(set) => indexed(folder, set)?,
-            None => fs::read_dir(folder)?
+        let mut cases = if self.set.is_empty() {
+            fs::read_dir(folder)?
                 .map(|entry| Ok(case(entry?.path(), None)))
-                .collect::<Result<_>>()?,
+                .collect::<Result<_>>()?
+        } else {
+            indexed(folder, &self.set)?
         };
         let is_wanted = |name: &str| {
             self.only.is_empty() || self.only.iter().any(|start| name.starts_with(start))
@@ -50,10 +64,10 @@ impl SuiteArgs {
     }
 }
 
-fn indexed(folder: &Path, set: &str) -> Result<Vec<Case>> {
+fn indexed(folder: &Path, sets: &[String]) -> Result<Vec<Case>> {
     let index = fs::read_to_string(folder.join("INDEX.tsv")).context("--set needs an INDEX.tsv")?;
     let row = |line: &str| match line.split('\t').collect::<Vec<_>>()[..] {
-        [file, _, count, _, in_set] if in_set == set => {
+        [file, _, count, _, in_set] if sets.iter().any(|set| set == in_set) => {
             Some(case(folder.join(file), Some(count.to_owned()).filter(|count| !count.is_empty())))
         }
         _ => None,

@@ -139,7 +139,7 @@ pub struct EngineFlags {
     #[arg(long, default_value = "auto")]
     engine: EngineName,
 
-    /// The item to branch on [default: fewest]
+    /// The item to branch on [default: by trial; listings keep the order of `fewest`]
     #[arg(long, value_name = "RULE")]
     pub branching: Option<Rule>,
 

@@ -1,10 +1,12 @@
 //! The project's speed and memory targets, each measured and marked as met or missed.
 
+mod automatic;
 mod boards;
 mod counters;
 mod engine;
 mod long_runs;
 mod release;
+mod structure;
 
 use std::path::PathBuf;
 
@@ -18,7 +20,7 @@ pub struct Args {
     /// What to measure [default: all]
     groups: Vec<Group>,
 
-    /// The problems for `progress`, `overhead`, `shards`, `memo`, `iterator` and `release`
+    /// The problems for the groups that take any
     #[command(flatten)]
     suite: SuiteArgs,
 
@@ -27,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "JOB=COMMAND")]
     peer: Vec<String>,
 
-    /// For `release` and `release-counters`: an earlier build of the program
+    /// For `automatic`, `release` and `release-counters`: an earlier build of the program
     #[arg(long, value_name = "DLX")]
     earlier: Option<PathBuf>,
 }
@@ -38,6 +40,11 @@ enum Group {
     Streams,
     Sizes,
     Memo,
+    Automatic,
+    Listings,
+    Cliffs,
+    Structure,
+    Parts,
     Progress,
     Overhead,
     Shards,
@@ -62,6 +69,11 @@ pub fn run(args: &Args) -> Result<()> {
             Group::Streams => engine::streams(),
             Group::Sizes => engine::sizes(&workshop),
             Group::Memo => short_cases()?.iter().try_for_each(engine::memo),
+            Group::Automatic => automatic::counts(&short_cases()?, args.earlier.as_deref()),
+            Group::Listings => short_cases()?.iter().try_for_each(automatic::listing),
+            Group::Cliffs => automatic::cliffs(&workshop),
+            Group::Structure => structure::sweeps(&workshop),
+            Group::Parts => args.suite.cases()?.iter().flatten().try_for_each(structure::parts),
             Group::Iterator => short_cases()?.iter().try_for_each(release::iterator),
             Group::Release => {
                 args.earlier.iter().try_for_each(|dlx| release::problems(dlx, &short_cases()?))

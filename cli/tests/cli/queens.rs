@@ -171,3 +171,15 @@ fn a_small_limit_is_counted_on_a_board_too_large_for_its_counter_to_start() {
 fn one_obeys_the_time_limit_in_a_range_of_formulas() {
     assert_eq!(dlx("queens 4..100000 --one --time-limit 0").exits(124).stdout, "");
 }
+
+#[test]
+fn samples_reach_just_the_solutions_of_the_listing() {
+    for job in ["7", "8 --unique", "12 --symmetry 90", "7 --torus --place 0,0", "8 --symmetry none"]
+    {
+        let lines = |flags| {
+            let text = dlx(&format!("queens {job} {flags}")).text();
+            std::collections::BTreeSet::from_iter(text.lines().map(str::to_owned))
+        };
+        assert_eq!(lines("--sample 2000"), lines(""), "{job}");
+    }
+}

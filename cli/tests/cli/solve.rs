@@ -73,7 +73,36 @@ fn the_memo_counts_beyond_128_bits() {
             Folder::new().pipe(&ladder(200), &format!("solve --count {flags}")).exits(0).last();
         assert_eq!(summary["count"], "453973694165307953197296969697410619233826");
     }
-    Folder::new().pipe("2|a\na\na\n", "solve --count --memo on").refuses("multiplicities");
+    assert_eq!(Folder::new().pipe("2|a\na\na\na\n", "solve --count --memo on").count(), 3);
+}
+
+#[test]
+fn method_flags_are_obeyed_and_keep_the_listing() {
+    let folder = Folder::new().with_fixtures("pins");
+    let plain = folder.dlx("solve colours.dlx --engine links").text();
+    for (flags, method) in [
+        ("", None),
+        ("--lookahead 8", Some("search, lookahead 8")),
+        ("--binary", Some("search, binary")),
+        ("--lookahead 999 --binary", Some("search, lookahead 254, binary")),
+    ] {
+        assert!(folder.dlx(&format!("solve colours.dlx {flags}")).text() == plain, "{flags}");
+        let summary = folder.dlx(&format!("solve colours.dlx --count {flags}")).exits(0).last();
+        assert_eq!(summary["count"], "3358");
+        assert!(method.is_none_or(|method| summary["method"] == method), "{summary}");
+    }
+    assert_eq!(folder.dlx("solve colours.dlx --count --branching failure-rate").count(), 3358);
+    folder.dlx("solve colours.dlx --binary --engine links").refuses("links alone");
+}
+
+#[test]
+fn samples_are_solutions_that_depend_on_the_seed_alone() {
+    let folder = Folder::new().with("p.dlx", ladder(200));
+    let drawn = |flags| folder.dlx(&format!("solve p.dlx --sample 50 {flags}")).text();
+    assert_eq!(folder.pipe(&drawn(""), "verify p.dlx").last()["verified"], "50");
+    assert!(drawn("--threads 1") == drawn("--threads 3") && drawn("") != drawn("--seed 1"));
+    folder.pipe("a b\na\n", "solve --sample 5").exits(0).says("no solution");
+    folder.dlx("solve p.dlx --sample 5 --branching weighted").refuses("learns");
 }
 
 #[test]

@@ -111,6 +111,16 @@ fn a_difference_resumes_and_merges() {
 }
 
 #[test]
+fn steps_that_rule_an_option_out_resume_under_any_method() {
+    for flags in ["", "--engine links", "--lookahead 8 --binary"] {
+        let folder = Folder::new().with_fixtures("pins").with_fixtures("format-2");
+        assert!(folder.read("passes.ckpt").starts_with("dlx checkpoint 2\n"));
+        let job = format!("solve plain.dlx --count --checkpoint passes.ckpt {flags}");
+        assert_eq!(folder.dlx(&job).count(), 35_584);
+    }
+}
+
+#[test]
 fn shards_merge_alone_and_with_new_ones() {
     for (name, job, count) in [
         ("shards", "queens 12 --count --engine bits", 14_200),

@@ -7,6 +7,8 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
+use indexmap::IndexSet;
+
 use crate::model::matrix::Matrix;
 
 /// A problem with more pairs of neighbours than this is not worth ordering.
@@ -16,12 +18,12 @@ const LEANINGS: [f32; 4] = [0.0, 0.5, 3.0, 1000.0];
 const SMOOTHINGS: usize = 24;
 
 /// Some promising orders, the problem's own first. `None` if it is too dense.
-pub(crate) fn orders(matrix: &Matrix) -> Option<impl Iterator<Item = Vec<u32>>> {
+pub(crate) fn orders(matrix: &Matrix) -> Option<IndexSet<Vec<u32>>> {
     let graph = Graph::of(matrix)?;
     let heights = graph.heights();
     let own = Vec::from_iter(0..graph.primaries as u32);
-    let found = LEANINGS.into_iter().map(move |leaning| graph.sloan(&heights, leaning));
-    Some(std::iter::once(own).chain(found))
+    let found = LEANINGS.into_iter().map(|leaning| graph.sloan(&heights, leaning));
+    Some(std::iter::once(own).chain(found).collect())
 }
 
 struct Graph {
@@ -56,10 +58,10 @@ impl Graph {
         let mut degrees = Vec::from_iter(self.neighbours.iter().map(Vec::len));
         degrees.sort_unstable();
         let most = degrees.get(degrees.len() / 2).map_or(0, |median| 3 * median);
-        let near = |item: usize| {
-            let others = self.neighbours[item].iter().map(|&other| other as usize);
-            others.filter(move |&other| self.neighbours[other].len() <= most)
-        };
+        let is_plain = |&&other: &&u32| self.neighbours[other as usize].len() <= most;
+        let plain = |all: &Vec<u32>| Vec::from_iter(all.iter().filter(is_plain).copied());
+        let plain_neighbours = Vec::from_iter(self.neighbours.iter().map(plain));
+        let near = |item: usize| plain_neighbours[item].iter().map(|&other| other as usize);
         let count = self.neighbours.len();
         let mut heights = vec![0.0; count];
         let Some(mut start) = (0..count).min_by_key(|&item| self.neighbours[item].len()) else {
@@ -84,9 +86,7 @@ impl Graph {
         // Distances run from corner to corner. Averaging turns the slope along the longest side.
         for _ in 0..SMOOTHINGS {
             let mean = |item| {
-                let (sum, count) =
-                    near(item).fold((0.0, 0.0), |(s, n), k| (s + heights[k], n + 1.0));
-                sum / f32::max(count, 1.0)
+                near(item).map(|other| heights[other]).sum::<f32>() / near(item).len().max(1) as f32
             };
             heights = (0..count).map(mean).collect();
         }

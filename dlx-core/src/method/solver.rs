@@ -178,7 +178,7 @@ impl Cursor for Solver {
             }
             (Choice::Without(option), structure) => {
                 structure.position().enter_without(option);
-None
+                None
             }
             (Choice::Pruned, Structure::Bits(whole)) => {
                 whole.enter_pruned();

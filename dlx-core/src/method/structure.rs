@@ -20,8 +20,10 @@ use crate::model::givens::Givens;
 use crate::model::matrix::Matrix;
 use crate::model::subproblem::Subproblem;
 
-/// Planning cannot pause, so it waits until this much time is due for each cell.
-const TIME_A_CELL: Duration = Duration::from_nanos(150);
+/// Planning cannot pause, so it waits until this much time is due for each cell, and for each pair of
+/// cells in one option.
+const SECONDS_A_CELL: f64 = 100e-9;
+const SECONDS_A_PAIR: f64 = 2e-9;
 /// With more cells than this, it would keep a run from stopping for too long.
 const MOST_CELLS: usize = 1 << 21;
 
@@ -37,7 +39,7 @@ impl Structure for ExactCover {
             method: self.method.clone(),
             state: Mutex::new(state),
             name: OnceLock::new(),
-has_parts: OnceLock::new(),
+            has_parts: OnceLock::new(),
         })
     }
 
@@ -95,7 +97,7 @@ struct Sum {
     method: Method,
     state: Mutex<State>,
     name: OnceLock<&'static str>,
-has_parts: OnceLock<bool>,
+    has_parts: OnceLock<bool>,
 }
 
 struct State {
@@ -115,7 +117,9 @@ impl Sum {
         if matrix.cells.len() > MOST_CELLS {
             return Err(Turn::GaveUp);
         }
-        if state.walker.is_none() && time < TIME_A_CELL * matrix.cells.len() as u32 {
+        let (cells, options) = (matrix.cells.len() as f64, matrix.option_count().max(1) as f64);
+        let planning = cells * (SECONDS_A_CELL + SECONDS_A_PAIR * cells / options);
+        if state.walker.is_none() && time.as_secs_f64() < planning {
             return Err(Turn::Idle);
         }
         let (start, shared) = self.forest.begin().ok_or(Turn::GaveUp)?;
@@ -181,7 +185,8 @@ impl Census for Sum {
         })
     }
 
-    fn method(&self) -> &'static str { self.name.get().unwrap_or(&"search")
+    fn method(&self) -> &'static str {
+        self.name.get().unwrap_or(&"search")
     }
 }
 

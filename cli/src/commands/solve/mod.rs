@@ -13,11 +13,9 @@ use dlx_core::{ExactCover, Problem, Search};
 use self::givens::GivenFlags;
 use self::print::Printer;
 pub use self::print::entries_of;
-
 use crate::exit::Exit;
 use crate::flags::{EngineFlags, ResultFlags, Rule, RunFlags};
 use crate::input::{ProblemFlags, expect_piped, is_stdin};
-
 use crate::runner::Runner;
 
 const EXAMPLES: &str = "\
@@ -73,6 +71,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
+    // A mistake in the flags is reported before a large file is read.
     args.method.memo(args.results)?;
     if args.file.is_none() {
         expect_piped("a problem file, or a problem on stdin")?;

@@ -20,11 +20,15 @@ use crate::driver::tree::walker::Walker;
 
 /// The share of the search's whole time that may be lost on the census.
 const STAKE: f64 = 0.005;
-/// The census is promising if it expects to be this many times as quick as the search.
+/// Its first turn may take more, since nothing is known of it before that.
+const FIRST_STAKE: f64 = 0.015;
+/// The census is promising if it expects to be this many times as quick as the search, and gets as much
+/// time as the search at the second figure.
 const PROMISING: f64 = 16.0;
+const EVEN_ODDS: f64 = 64.0;
 /// So long a favourite leads without having to show anything.
 const HEAD_START: f64 = 1.0;
-/// The census has this many times as long as the search: when it is going to win, when it promises to,
+/// The census has this many times as long as the search: when it is going to win, at most on a promise,
 /// when it may, and when only a count of 0 is of any use.
 const ODDS_IN_THE_LEAD: f64 = 32.0;
 const ODDS_ON_A_PROMISE: f64 = 4.0;
@@ -33,10 +37,10 @@ const ODDS_FOR_NONE: f64 = 0.125;
 /// A guess has settled if it has stayed within this factor while the time spent grew by the other.
 const SETTLED_WITHIN: f64 = 2.0;
 const SETTLED_AFTER: f64 = 2.5;
-/// The first survey of the search comes after this long, and the later ones take this share of it.
+/// The first survey of the search comes after this long, and the later ones take at most this share of it.
 const FIRST_SURVEY: f64 = 0.004;
-const SURVEY_SHARE: f64 = 0.005;
-const SURVEY_WIDTH: usize = 8;
+const SURVEY_SHARE: f64 = 0.03;
+const SURVEY_WIDTH: usize = 16;
 const SHORTEST_TURN: f64 = 0.0002;
 
 /// What is known of the census's end.
@@ -148,7 +152,12 @@ impl Contest {
     /// The longest that the search's next job should take, so that the census is not kept waiting.
     pub fn longest_job(&self) -> Duration {
         let books = lock(&self.books);
-        if books.is_over { Duration::MAX } else { Duration::from_secs_f64(books.searched / 8.0) }
+        let is_behind = books.spent > 0.0 && self.prospect_of(&books) == Prospect::Behind;
+        if books.is_over || is_behind {
+            Duration::MAX
+        } else {
+            Duration::from_secs_f64(books.searched / 8.0)
+        }
     }
 
     /// Notes a job of the search, and gives the census the time that it is due. `pending` is all that the
@@ -168,7 +177,7 @@ impl Contest {
             let began = signals.clock.now();
             let turn = self.census.work(time, signals);
             let mut books = lock(&self.books);
-books.is_over |= matches!(turn, Turn::Counted(_) | Turn::GaveUp);
+            books.is_over |= matches!(turn, Turn::Counted(_) | Turn::GaveUp);
             match turn {
                 Turn::Counted(count) => {
                     return Some(count).filter(|count| !self.only_none_helps || *count == 0);
@@ -234,7 +243,9 @@ books.is_over |= matches!(turn, Turn::Counted(_) | Turn::GaveUp);
             _ if self.only_none_helps => books.stake().min(ODDS_FOR_NONE * books.searched),
             _ if books.spent < HEAD_START && self.census.is_favourite() => HEAD_START,
             Prospect::InTheLead { .. } => ODDS_IN_THE_LEAD * books.searched,
-            _ if books.is_promising() => ODDS_ON_A_PROMISE * books.searched,
+            _ if books.is_promising() => {
+                (books.promise() / EVEN_ODDS).min(ODDS_ON_A_PROMISE) * books.searched
+            }
             _ => books.stake().min(ODDS_IN_DOUBT * books.searched),
         };
         Some(allowed - books.spent).filter(|&due| due >= SHORTEST_TURN).map(Duration::from_secs_f64)
@@ -248,11 +259,16 @@ impl Books {
     }
 
     fn stake(&self) -> f64 {
-        STAKE * self.whole_search()
+        self.whole_search() * if self.spent == 0.0 { FIRST_STAKE } else { STAKE }
+    }
+
+    /// How many times as quick as the search the census expects to be.
+    fn promise(&self) -> f64 {
+        self.whole_search() / (self.spent + self.seconds_left)
     }
 
     fn is_promising(&self) -> bool {
-        self.spent > 0.0 && PROMISING * (self.spent + self.seconds_left) < self.whole_search()
+        self.spent > 0.0 && self.promise() > PROMISING
     }
 
     fn note_turn(&mut self, time: Duration, seconds_left: f64) {
@@ -263,5 +279,60 @@ impl Books {
         if seconds_left == 0.0 || whole > SETTLED_WITHIN * guessed {
             self.guess = (self.spent, whole);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Absent;
+
+    impl Census for Absent {
+        fn work(&self, _: Duration, _: &Signals<'_>) -> Turn {
+            Turn::Idle
+        }
+
+        fn method(&self) -> &'static str {
+            "absent"
+        }
+    }
+
+    /// Plays a search of 100 s against a census that makes a guess after each time that it has spent.
+    /// Returns when one of them ends, and the prospect just before.
+    fn play(seconds_left: impl Fn(f64) -> f64) -> (f64, Prospect) {
+        let (census, books) = (Box::new(Absent), Mutex::default());
+        let contest = Contest { census, books, only_none_helps: false, is_eager: false };
+        let job = Work { nodes: 1000, seconds: 0.001, ..Work::default() };
+        for _ in 0..100_000 {
+            contest.note(&job, "search");
+            lock(&contest.books).search.surveys = 1.0;
+            lock(&contest.books).search.totals = 1e8;
+            while let Some(due) = contest.time_due() {
+                let (turn, prospect) = (due.min(Turn::LONGEST), contest.prospect());
+                let mut books = lock(&contest.books);
+                let left = seconds_left(books.spent + turn.as_secs_f64());
+                if left <= 0.0 {
+                    return (books.searched + books.spent, prospect);
+                }
+                books.note_turn(turn, left);
+            }
+        }
+        (100.0 + lock(&contest.books).spent, contest.prospect())
+    }
+
+    #[test]
+    fn a_quick_census_takes_the_lead_and_is_hardly_kept_waiting() {
+        for whole in [0.5, 20.0] {
+            let (seconds, prospect) = play(|spent| whole - spent);
+            assert!(seconds < 1.1 * whole, "{seconds} for {whole}");
+            assert!(matches!(prospect, Prospect::InTheLead { .. }));
+        }
+    }
+
+    #[test]
+    fn little_is_lost_on_a_slow_census_or_on_one_that_is_always_about_to_end() {
+        assert!(play(|_| 1e4).0 < 101.0);
+        assert!(play(|spent| 0.01 + spent).0 < 105.0);
     }
 }

@@ -85,7 +85,8 @@ impl Keys {
         self.secondaries.clear();
         position.live_secondaries(&mut self.secondaries);
         self.key.clear();
-        self.key.push(0);
+        // Each tactic has its own entries, or one would do the other's work in a trial.
+        self.key.extend([0, position.tactic().place as u32]);
         for &item in &self.multiple {
             let (room, passed) = (self.rooms[item as usize], self.passed[item as usize]);
             if room > 0 && (passed > 0 || room < self.matrix.bounds[item as usize].max) {

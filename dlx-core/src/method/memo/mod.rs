@@ -79,7 +79,8 @@ impl Ledger {
             credit: Credit::new(if memo == Memo::On { f64::INFINITY } else { stake }),
             nodes: vec![Node::default()],
             depth: 0,
-            narrowings: 0, has_missed: false,
+            narrowings: 0,
+            has_missed: false,
             hit: Subtotal::default(),
         })
     }
@@ -141,7 +142,8 @@ impl Ledger {
 
     /// Settles a node before its items are measured, where a key is so cheap that that is worth a try.
     pub fn recall_at_once(&mut self, position: &dyn Position, job: &mut Job<'_>) -> bool {
-        let payer = self.nodes[self.depth].payer.filter(|_| self.keys.are_cheap() && self.narrowings == 0);
+        let payer =
+            self.nodes[self.depth].payer.filter(|_| self.keys.are_cheap() && self.narrowings == 0);
         self.has_missed = payer.is_some();
         payer.is_some_and(|payer| self.look_up(payer, position, job))
     }

@@ -5,9 +5,11 @@ use super::plan::Step;
 pub(super) struct Forecast {
     /// The weight of the steps to come, by the width of the keys that they begin with.
     weights: Vec<f64>,
-    /// The logarithm of a layer's size over its width, as of the widest so far.
+    /// The logarithm of a layer's size over its width, as of the widest so far, and after each step.
     slope: f64,
+    slopes: Vec<f64>,
     widest: usize,
+    steps: usize,
     /// The keys times the weight of the steps so far, and their time.
     effort: f64,
     pub seconds: f64,
@@ -23,7 +25,8 @@ impl Forecast {
         for (number, step) in steps.iter().enumerate() {
             weights[width_before(steps, number)] += step.weight() as f64;
         }
-        Self { weights, slope: 0.0, widest: 0, effort: 0.0, seconds: 0.0 }
+        let (slopes, steps) = (vec![0.0], steps.len());
+        Self { weights, slope: 0.0, slopes, widest: 0, steps, effort: 0.0, seconds: 0.0 }
     }
 
     /// Notes a step that has been taken by about so many keys.
@@ -31,6 +34,7 @@ impl Forecast {
         let weight = steps[step].weight() as f64;
         self.weights[width_before(steps, step)] -= weight;
         self.effort += weight * keys as f64;
+        self.slopes.push(self.slope);
     }
 
     pub fn see_layer(&mut self, width: usize, keys: usize) {
@@ -41,9 +45,14 @@ impl Forecast {
     }
 
     pub fn seconds_left(&self) -> f64 {
+        // Layers that are still filling up are taken to grow by as much again as they lately have.
+        let done = self.slopes.len();
+        let ahead = (self.steps as f64 / done as f64 - 1.0).clamp(0.0, 1.0);
+        let slope = self.slope + ahead * (self.slope - self.slopes[done / 2]).max(0.0);
+        let slope = slope.min(std::f64::consts::LN_2);
         let widths = (0..).zip(&self.weights);
         let effort: f64 =
-            widths.map(|(width, weight)| weight * (self.slope * f64::from(width)).exp()).sum();
+            widths.map(|(width, weight)| weight * (slope * f64::from(width)).exp()).sum();
         self.seconds * effort / self.effort.max(1.0)
     }
 }

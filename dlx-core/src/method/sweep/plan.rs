@@ -37,7 +37,7 @@ impl<const W: usize> Step<W> {
             for (option, change) in &self.moves {
                 if (0..W).all(|w| (key[w] + change[w].probe) & change[w].clash == 0) {
                     let next = from_fn(|w| (key[w] | change[w].set) + change[w].add);
-self.offer(next, Some(*option), &mut show);
+                    self.offer(next, Some(*option), &mut show);
                 }
             }
         }
@@ -51,7 +51,7 @@ self.offer(next, Some(*option), &mut show);
     }
 
     /// The bits in use after it.
-pub fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         self.kept.iter().map(|word| word.count_ones() as usize).sum()
     }
 
@@ -98,7 +98,7 @@ pub(super) fn plan<T: WithPlan>(matrix: &Matrix, task: T) -> Option<T::Output> {
             touched,
         }]));
     };
-    let schedules = orders(matrix)?.map(|order| Schedule::new(matrix, &fields, &order));
+    let schedules = orders(matrix)?.into_iter().map(|order| Schedule::new(matrix, &fields, &order));
     let steps = schedules.min_by(|a, b| a.cost.total_cmp(&b.cost))?.lay_out(matrix, &fields)?;
     let is_within = |words: usize| steps.iter().all(|s| s.touched[words..].iter().all(|&w| w == 0));
     Some(if is_within(1) {
@@ -154,7 +154,7 @@ impl Schedule {
             cost += weight(options.len()) as f64 * (f64::from(width) / 2.0).exp2();
             width += growth;
         }
-Self { steps, last, cost }
+        Self { steps, last, cost }
     }
 
     /// Gives each field its bits. `None` if they run out.

@@ -105,7 +105,8 @@ pub fn in_parts() -> impl Strategy<Value = Puzzle> {
         let bounds = Vec::from_iter(parts.iter().flat_map(|part| part.bounds.clone()));
         let (mut primary, mut secondary, mut options) = (0, bounds.len(), Vec::new());
         for part in &parts {
-            let renamed = |&(item, colour): &(usize, u8)| match item.checked_sub(part.bounds.len()) {
+            let renamed = |&(item, colour): &(usize, u8)| match item.checked_sub(part.bounds.len())
+            {
                 None => (primary + item, colour),
                 Some(item) => (secondary + item, colour),
             };
@@ -117,7 +118,8 @@ pub fn in_parts() -> impl Strategy<Value = Puzzle> {
     })
 }
 
-impl Puzzle { pub fn problem(&self) -> Problem<usize> {
+impl Puzzle {
+    pub fn problem(&self) -> Problem<usize> {
         let (mut builder, primaries) = (Problem::builder(), self.bounds.len());
         for (item, &(min, max)) in self.bounds.iter().enumerate() {
             builder.primary_within([item], min..=max);

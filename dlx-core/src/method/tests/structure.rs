@@ -159,7 +159,8 @@ fn draws_by_rank_are_uniform_where_subtrees_are_counted() {
 fn parts_that_appear_in_the_search_are_multiplied() {
     // Whatever `hub` takes, twelve parts are left, each with three solutions.
     let items = String::from_iter((0..12).map(|k| format!(" a{k} b{k}")));
-    let parts = (0..12).map(|k| format!("a{k} b{k} x:1\na{k} b{k} x:2\n") + &format!("a{k} b{k}\n").repeat(2));
+    let parts = (0..12)
+        .map(|k| format!("a{k} b{k} x:1\na{k} b{k} x:2\n") + &format!("a{k} b{k}\n").repeat(2));
     let text = format!("hub{items} | x\nhub x:1\nhub x:2\n{}", String::from_iter(parts));
     let problem: Problem = text.parse().unwrap();
     let mut search = problem.search().memory(0).threads(1);
