@@ -318,7 +318,8 @@ mod tests {
                 books.note_turn(turn, left);
             }
         }
-        (100.0 + lock(&contest.books).spent, contest.prospect())
+        let spent = lock(&contest.books).spent;
+        (100.0 + spent, contest.prospect())
     }
 
     #[test]
