@@ -91,7 +91,8 @@ fn method_flags_are_obeyed_and_keep_the_listing() {
         assert_eq!(summary["count"], "3358");
         assert!(method.is_none_or(|method| summary["method"] == method), "{summary}");
     }
-    assert_eq!(folder.dlx("solve colours.dlx --count --branching failure-rate").count(), 3358);
+    let rated = folder.dlx("solve colours.dlx --count --branching failure-rate").exits(0).last();
+    assert_eq!([&rated["count"], &rated["method"]], ["3358", "search, failure rate"]);
     folder.dlx("solve colours.dlx --binary --engine links").refuses("links alone");
 }
 

@@ -17,11 +17,23 @@ impl Candidates {
     /// Just the [`FIXED`] tree, that of `rule`.
     pub fn new(rule: &Branching) -> Self {
         let mut candidates = Self(Vec::new());
-        candidates.add(None, rule, Pruning::NONE);
+        candidates.add(rule, Pruning::NONE);
         candidates
     }
 
-    pub fn add(&mut self, rule_name: Option<&str>, rule: &Branching, pruning: Pruning) {
+    pub fn add(&mut self, rule: &Branching, pruning: Pruning) {
+        let rule_name = match rule {
+            Branching::Fewest => None,
+            Branching::First => Some("first"),
+            Branching::Weighted => Some("weighted"),
+            Branching::Prefer(_) => Some("preferred items"),
+            Branching::InOrder => Some("in order"),
+            Branching::FailureRate => Some("failure rate"),
+        };
+        self.add_named(rule_name, rule, pruning);
+    }
+
+    fn add_named(&mut self, rule_name: Option<&str>, rule: &Branching, pruning: Pruning) {
         let lookahead = (pruning.lookahead > 0).then(|| format!("lookahead {}", pruning.lookahead));
         let words = [
             Some("search"),
@@ -35,16 +47,16 @@ impl Candidates {
 
     /// Adds the rivals of the plain search, the most promising first. `rules` are the caller's own.
     pub fn add_rivals(&mut self, rules: &[(String, Branching)]) {
-        self.add(Some("weighted"), &Branching::Weighted, Pruning::ahead(WIDEST_LOOKAHEAD));
+        self.add(&Branching::Weighted, Pruning::ahead(WIDEST_LOOKAHEAD));
         for (name, rule) in rules {
-            self.add(Some(name), rule, Pruning::NONE);
+            self.add_named(Some(name), rule, Pruning::NONE);
         }
-        self.add(None, &Branching::Fewest, Pruning::ahead(SHORT_LOOKAHEAD));
+        self.add(&Branching::Fewest, Pruning::ahead(SHORT_LOOKAHEAD));
         for lookahead in [WIDEST_LOOKAHEAD, 0] {
-            self.add(Some("failure rate"), &Branching::FailureRate, Pruning::ahead(lookahead));
+            self.add(&Branching::FailureRate, Pruning::ahead(lookahead));
         }
         for (name, rule) in rules {
-            self.add(Some(name), rule, Pruning::ahead(SHORT_LOOKAHEAD));
+            self.add_named(Some(name), rule, Pruning::ahead(SHORT_LOOKAHEAD));
         }
     }
 

@@ -88,7 +88,7 @@ impl Method {
         if !self.is_explicit {
             candidates.add_rivals(&self.rivals);
         } else if self.pruning != Pruning::NONE {
-            candidates.add(None, &self.branching, self.pruning);
+            candidates.add(&self.branching, self.pruning);
         }
         let automatic = (!self.is_explicit).then(|| {
             let standings = Standings::new(candidates.count(), self.tuning.is_fickle);

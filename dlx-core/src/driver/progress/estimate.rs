@@ -123,7 +123,10 @@ pub(crate) fn estimate(
         error: finite((nodes.error * pace.value).hypot(nodes.value * pace.error)),
     };
     // A memo gets faster as it fills, so a count may take any time down to that of these trials.
-    let is_remembered = trials.iter().any(|trial| trial.skipped_nodes > 10.0 * trial.nodes as f64);
+    // That matters only in a tree far larger than they are; in a small one they meet each other.
+    let walked: f64 = trials.iter().map(|trial| trial.nodes as f64).sum();
+    let is_remembered = nodes.value > 10.0 * walked
+        && trials.iter().any(|trial| trial.skipped_nodes > 10.0 * trial.nodes as f64);
     let mut reliable = surveys.len() >= LEAST_SURVEYS
         && nodes.is_reliable()
         && pace.error <= pace.value

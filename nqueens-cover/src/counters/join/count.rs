@@ -37,6 +37,10 @@ pub(in crate::counters) fn count<S: Simd>(
         count += count_in_block(simd, block, probes);
         if is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
+    if flow.is_break() {
+        // A survey that ran out of time must not charge the next join in this workspace.
+        join.take_effort();
+    }
     flow.is_continue().then_some(count)
 }
 

@@ -64,3 +64,11 @@ fn a_cancelled_count_has_no_result() {
     let sides = [600, 700].map(|len| words(len).into_iter());
     assert_eq!(count(Portable, &mut Join::default(), sides, MAX_WIDTH, || true), None);
 }
+
+#[test]
+fn a_cancelled_join_leaves_no_effort_for_the_next() {
+    let (sides, mut join) = ([30, 70].map(words), Join::default());
+    let keys = sides.each_ref().map(|words| words.iter().copied());
+    assert_eq!(count(Portable, &mut join, keys, 8, || true), None);
+    assert_eq!(join.take_effort(), 0);
+}
