@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use super::choose::Method;
+use super::choose::{Engine, Method};
 use super::exact_cover::ExactCover;
 use super::memo::Memo;
 use super::product::{MOST_AT_ONCE, Product};
@@ -57,6 +57,12 @@ impl Structure for ExactCover {
         self.plain().owned_cursor()
     }
 
+    fn probing_cursor(&self) -> Option<Box<dyn Cursor>> {
+        let mut forest = self.plain();
+        forest.method.engine = Engine::Links;
+        is_sparse(&self.matrix).then(|| forest.owned_cursor())
+    }
+
     fn draw(&self, order: &mut Order<'_>) -> Option<Vec<Vec<u32>>> {
         let start = self.valid_start().filter(|_| self.matrix.cells.len() <= MOST_CELLS)?;
         let whole = Subproblem::at_start(&self.matrix, start);
@@ -78,6 +84,14 @@ impl ExactCover {
         let method = Method { is_explicit: true, memo: Memo::Off, ..self.method.clone() };
         Self::new(Arc::clone(&self.matrix), self.givens.clone(), method)
     }
+}
+
+/// Whether a move on the links, which touches only its neighbours, beats measuring a whole bit matrix.
+fn is_sparse(matrix: &Matrix) -> bool {
+    let [cells, options, items] =
+        [matrix.cells.len(), matrix.option_count(), matrix.item_count].map(|n| n.max(1) as f64);
+    let updates = cells / items * (cells / options).powi(2);
+    items * options / 256.0 > 8.0 * updates + items
 }
 
 /// A part as a forest, which shares the memory with so many others.

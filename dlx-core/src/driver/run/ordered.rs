@@ -87,7 +87,11 @@ pub(crate) fn run<'r>(
             Snapshot { pending, ..Snapshot::default() }
         }
         (None, Some(shard)) => {
-            let walker = walker.insert(Walker::new(forest.cursor()));
+            let probing = forest.structure().0.and_then(|structure| structure.probing_cursor());
+            let walker = match probing {
+                Some(cursor) => &mut Walker::new(cursor),
+                None => walker.insert(Walker::new(forest.cursor())),
+            };
             watcher.phase(Phase::Splitting);
             match plan(walker, shard, &signals, || listen(watcher, &signals))? {
                 Some(plan) => {

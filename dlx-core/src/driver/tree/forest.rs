@@ -143,6 +143,9 @@ pub(crate) trait Structure {
     /// A cursor whose tree is the same in every run.
     fn fixed_cursor(&self) -> Box<dyn Cursor>;
 
+    /// A cursor for the same choices that is quicker on a single way down, if there is one.
+    fn probing_cursor(&self) -> Option<Box<dyn Cursor>>;
+
     /// Uniform solutions, or none if there are none. Whether it can must not depend on time or luck.
     fn draw(&self, order: &mut Order<'_>) -> Option<Vec<Vec<u32>>>;
 }

@@ -21,6 +21,10 @@ const SAMPLE_EVERY: u64 = 32;
 /// A batch cannot pause, so it lists at most about this many options in all its solutions.
 const MOST_LISTED: usize = 1 << 20;
 
+/// A level takes some kilobytes of stack, so a deep tree gets more in blocks of this size.
+const STACK_BLOCK: usize = 8 << 20;
+const LEAST_STACK: usize = 256 << 10;
+
 /// The memory for the nodes below one.
 pub(super) struct Scratch<'s> {
     pub quads: &'s mut [Quad],
@@ -168,17 +172,19 @@ impl<C: Measure> Kernel<'_, '_, C> {
         branch: Branch,
         scratch: Scratch<'_>,
     ) -> ControlFlow<()> {
-        let tactic = &self.mover.choices.tactic;
-        if !tactic.prunes() {
-            self.mover.cpu.run(
-                #[inline(always)]
-                || self.try_moves::<false>(node, branch, scratch),
-            )
-        } else if tactic.pruning.is_binary {
-            self.try_binary(node, branch, scratch)
-        } else {
-            self.try_pruned(node, branch, scratch)
-        }
+        stacker::maybe_grow(LEAST_STACK, STACK_BLOCK, || {
+            let tactic = &self.mover.choices.tactic;
+            if !tactic.prunes() {
+                self.mover.cpu.run(
+                    #[inline(always)]
+                    || self.try_moves::<false>(node, branch, scratch),
+                )
+            } else if tactic.pruning.is_binary {
+                self.try_binary(node, branch, scratch)
+            } else {
+                self.try_pruned(node, branch, scratch)
+            }
+        })
     }
 
     pub fn try_pruned(

@@ -50,6 +50,10 @@ impl Credit {
         }
     }
 
+    pub fn try_pay(&mut self, class: Class, effort: f64) -> bool {
+        self.allows(class).then(|| self.pay(class, effort)).is_some()
+    }
+
     pub fn note_plain_work(&mut self, effort: f64) {
         self.add_to_fund(FUND_SHARE * effort);
     }

@@ -47,6 +47,8 @@ struct Node {
     subtotal: Subtotal,
     /// Its own class if it was looked up, and so is worth storing.
     class: Option<Class>,
+    /// Whether it lies on the first way down, and so has yet to pay for being stored.
+    is_unpaid: bool,
     /// The class that pays for its children.
     payer: Option<Class>,
 }
@@ -62,6 +64,9 @@ pub(super) struct Ledger {
     narrowings: usize,
     /// Whether the position's node has been looked up in vain.
     has_missed: bool,
+    /// Whether no node has been settled yet. Nothing can be recalled so early, and any search goes this
+    /// way, so it is free: a deep problem would otherwise use up its credit before the first hit.
+    is_first_descent: bool,
     hit: Subtotal,
 }
 
@@ -81,6 +86,7 @@ impl Ledger {
             depth: 0,
             narrowings: 0,
             has_missed: false,
+            is_first_descent: true,
             hit: Subtotal::default(),
         })
     }
@@ -133,7 +139,7 @@ impl Ledger {
     /// Notes the effort of reaching the node.
     pub fn arrive(&mut self, effort: u64) {
         let payer = self.depth.checked_sub(1).and_then(|parent| self.nodes[parent].payer);
-        match payer {
+        match payer.filter(|_| !self.is_first_descent) {
             Some(class) => self.credit.pay(class, effort as f64),
             None => self.credit.note_plain_work(effort as f64),
         }
@@ -155,11 +161,15 @@ impl Ledger {
         let payer = self.nodes[self.depth].payer.or(self.credit.allows(class).then_some(class));
         let Some(payer) = payer.filter(|_| self.narrowings == 0) else { return false };
         let is_known = !self.has_missed && self.look_up(payer, position, job);
-        self.nodes[self.depth].class = (!is_known).then_some(class);
+        let node = &mut self.nodes[self.depth];
+        (node.class, node.is_unpaid) = ((!is_known).then_some(class), self.is_first_descent);
         is_known
     }
 
     fn look_up(&mut self, payer: Class, position: &dyn Position, job: &mut Job<'_>) -> bool {
+        if self.is_first_descent {
+            return false;
+        }
         self.credit.pay(payer, 2.0 * self.keys.cost() as f64);
         job.spend(self.keys.cost() as usize / 4);
         let is_known = self.cache.get(self.keys.make(position), &mut self.hit);
@@ -200,11 +210,14 @@ impl Ledger {
 
     /// Takes the result of the node's whole subtree.
     pub fn conclude(&mut self, position: &dyn Position, subtotal: &Subtotal) {
-        let Node { step, class, .. } = &mut self.nodes[self.depth];
-        let step = *step;
-        if let Some(class) = class.take() {
-            self.cache.insert(self.keys.make(position), subtotal);
+        self.is_first_descent = false;
+        let node = &mut self.nodes[self.depth];
+        let step = node.step;
+        if let Some(class) = node.class.take() {
             self.credit.note_subtree(class, subtotal.nodes);
+            if !node.is_unpaid || self.credit.try_pay(class, self.keys.cost() as f64) {
+                self.cache.insert(self.keys.make(position), subtotal);
+            }
         }
         let parent = self.depth.checked_sub(1).map(|parent| &mut self.nodes[parent]);
         if let Some(parent) = parent.filter(|parent| parent.next <= step) {

@@ -2,7 +2,8 @@
 
 use super::puzzles::*;
 use crate::cpu::Backend;
-use crate::driver::tree::forest::Forest;
+use crate::driver::search::Search;
+use crate::driver::tree::forest::{Forest, Structure};
 use crate::driver::tree::job::{Budget, Job, Signals};
 use crate::driver::tree::stack::Ending;
 use crate::driver::tree::walker::Walker;
@@ -15,6 +16,43 @@ fn choose(k: u32, n: usize) -> Problem<u8> {
     builder.primary_within([0], k..=k);
     (0..n).for_each(|_| _ = builder.option([0]));
     builder.build().unwrap()
+}
+
+/// Squares and dominoes in a row.
+fn row(len: usize) -> Problem<usize> {
+    let mut builder = Problem::builder();
+    builder.primary(0..len);
+    (0..len).for_each(|k| _ = builder.option([k]));
+    (1..len).for_each(|k| _ = builder.option([k - 1, k]));
+    builder.build().unwrap()
+}
+
+#[test]
+fn the_deepest_bit_matrix_is_searched_on_a_small_stack() {
+    let thread = std::thread::Builder::new().stack_size(512 << 10).spawn(|| {
+        let forest = row(1000).search().engine(Engine::Bits).memo(Memo::Off).into_forest();
+        let signals = Signals::default();
+        let mut job = Job::new(&signals, Budget { solutions: 1, ..Budget::UNLIMITED }, None);
+        Walker::new(forest.cursor()).search_below(&mut job)
+    });
+    assert_eq!(thread.unwrap().join().unwrap(), Ending::Paused);
+}
+
+#[test]
+fn the_memo_outlasts_a_long_first_descent() {
+    for engine in [Engine::Links, Engine::Bits] {
+        let summary = row(1000).search().engine(engine).threads(1).count().unwrap();
+        assert!(summary.nodes.to_f64() < 10_000.0, "{engine:?}: {}", summary.nodes);
+        assert!(summary.count.to_string().starts_with("70330367711422815821835254877183549770"));
+    }
+}
+
+#[test]
+fn a_sparse_problem_is_cut_into_the_same_shards_on_the_links() {
+    let part = |search: Search<'_, _>| search.shard("1/3".parse().unwrap()).count().unwrap().part;
+    let problem = row(280);
+    assert!(problem.search().into_forest().probing_cursor().is_some());
+    assert_eq!(part(problem.search()), part(problem.search().engine(Engine::Bits)));
 }
 
 #[test]
