@@ -43,8 +43,9 @@ impl Splitter {
     /// The rows of `head`, up to any fault.
     pub fn sample(&mut self, head: &str) -> Vec<Row> {
         let (mut text, mut row) = (Text::new(head.as_bytes()), Row::default());
-        std::iter::from_fn(|| self.next_row(&mut text, &mut row).ok()?.then(|| row.clone()))
-            .collect()
+        // A clone would copy all the room that the longest row so far has needed.
+        let next = || self.next_row(&mut text, &mut row).ok()?.then(|| std::mem::take(&mut row));
+        std::iter::from_fn(next).collect()
     }
 
     /// Reads the next line that is not blank into `row`, or returns `false` at the end.
