@@ -50,6 +50,10 @@ impl Attempt {
             let left = stack.search(&piece, &mut aside).expect("a search has made this piece");
             time += aside.elapsed();
             rest = left.or_else(|| pieces.next());
+            // Beside a deep path lie many pieces that are slow to reach and hold no node to pause at.
+            if signals.should_stop() {
+                break;
+            }
         }
         stack.close_to(0);
         let work = aside.finish();

@@ -69,9 +69,11 @@ impl Piece {
     /// The pieces that hold all the rest of the tree, if no step of this one [passes](Step::PASS).
     pub fn others(&self) -> impl Iterator<Item = Self> {
         let beside = |level: usize, from, until| {
-            let mut piece = Self { steps: self.steps[..=level].to_vec() }.only_first();
-            (piece.steps[level].from, piece.steps[level].until) = (from, until);
-            (from < until).then_some(piece)
+            (from < until).then(|| {
+                let mut piece = Self { steps: self.steps[..=level].to_vec() }.only_first();
+                (piece.steps[level].from, piece.steps[level].until) = (from, until);
+                piece
+            })
         };
         let levels = self.steps.iter().enumerate();
         let earlier = levels.clone().filter_map(move |(level, step)| beside(level, 0, step.from));
