@@ -57,6 +57,8 @@ impl Trial {
                 }
             };
             if job.is_cancelled() {
+                // This bout is not charged, so the job must pause before another falls due.
+                job.poll();
                 return None;
             }
             // A coarse clock must not make bouts free, or they would never end.

@@ -7,6 +7,7 @@ use crate::driver::tree::forest::{Forest, Structure};
 use crate::driver::tree::job::{Budget, Job, Signals};
 use crate::driver::tree::stack::Ending;
 use crate::driver::tree::walker::Walker;
+
 use crate::method::choose::Engine;
 use crate::method::memo::Memo;
 use crate::model::problem::Problem;
@@ -45,6 +46,16 @@ fn the_memo_outlasts_a_long_first_descent() {
         assert!(summary.nodes.to_f64() < 10_000.0, "{engine:?}: {}", summary.nodes);
         assert!(summary.count.to_string().starts_with("70330367711422815821835254877183549770"));
     }
+}
+
+#[test]
+fn a_job_that_runs_out_of_time_in_a_bout_pauses_at_once() {
+    let (mut forest, run) = (row(3000).search().into_forest(), Signals::default());
+    forest.method.tuning.is_fickle = true;
+    let late = run.for_at_most(std::time::Duration::ZERO);
+    let mut job = Job::new(&late, Budget { may_adapt: true, ..Budget::UNLIMITED }, None);
+    assert_eq!(Walker::new(forest.cursor()).search_below(&mut job), Ending::Paused);
+    assert_eq!(job.nodes(), 1);
 }
 
 #[test]
