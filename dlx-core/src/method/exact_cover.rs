@@ -223,7 +223,7 @@ impl Forest for ExactCover {
         let Method { branching, rivals, pruning, engine, memo, .. } = &self.method;
         if *pruning != Pruning::NONE && (*engine == Engine::Links || *memo == Memo::On) {
             return Err(SearchError::Settings(
-                "lookahead and binary branching work neither on the links alone nor with the memo",
+                "lookahead and binary branching work neither on the links alone nor with a memo that is always on",
             ));
         }
         let mut rules = rivals.iter().map(|(_, rule)| rule).chain([branching]);

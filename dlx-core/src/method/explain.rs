@@ -5,10 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::choose::Method;
 use super::cover::Cover;
 use super::exact_cover::ExactCover;
-use super::memo::Memo;
+
 use crate::analysis::prover::{Prover, Verdict};
 use crate::analysis::weights::{Weights, in_a_sentence, name_items};
 use crate::driver::error::SearchError;
@@ -186,8 +185,9 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
         }
         required.sort_unstable();
         let givens = Givens { required, forbidden: givens.forbidden.clone() };
-        let method = Method { memo: Memo::Off, ..method.clone() };
-        let mut search = Search::new(ExactCover::new(Arc::new(matrix), givens, method)).random(1);
+
+        let mut search =
+            Search::new(ExactCover::new(Arc::new(matrix), givens, method.clone())).random(1);
         let Settings { cancel, seed, ref clock, .. } = self.settings;
         search.settings =
             Settings { time_limit: time, cancel, seed, clock: clock.clone(), ..search.settings };

@@ -53,13 +53,18 @@ impl Structure for ExactCover {
         (parts.len() > 1).then(|| parts.into_iter().map(factor).collect())
     }
 
+    fn twin(&self) -> Box<dyn Forest> {
+        Box::new(Self::new(Arc::clone(&self.matrix), self.givens.clone(), self.method.clone()))
+    }
+
     fn fixed_cursor(&self) -> Box<dyn Cursor> {
         self.plain().owned_cursor()
     }
 
     fn probing_cursor(&self) -> Option<Box<dyn Cursor>> {
         let mut forest = self.plain();
-        forest.method.engine = Engine::Links;
+        // A scan of the items would cost more than such a move.
+        (forest.method.engine, forest.method.tuning.most_scanned) = (Engine::Links, 0);
         is_sparse(&self.matrix).then(|| forest.owned_cursor())
     }
 

@@ -28,6 +28,8 @@ const MOST_TRIAL_TIME: Duration = Duration::from_millis(330);
 /// A forest that finds its own method is first run for this long.
 const WARM_UP: Duration = Duration::from_millis(800);
 const MOST_WARM_UP_JOBS: usize = 10_000;
+/// A census that needs this many times its warm-up may well run out of memory first.
+const FARTHEST_FORECAST: f64 = 1000.0;
 
 /// A guess at a whole search, from random samples. Each `_error` is a standard error.
 ///
@@ -143,11 +145,11 @@ pub(crate) fn estimate(
     }
     match prospect {
         Prospect::Behind => {}
-        Prospect::InDoubt => (seconds, reliable) = (Guess { value: spent, error: spent }, false),
-        Prospect::InTheLead { seconds_left } => {
+        Prospect::InTheLead { seconds_left } if seconds_left < FARTHEST_FORECAST * spent => {
             (seconds, reliable) =
                 (Guess { value: spent + seconds_left, error: seconds_left / 2.0 }, true);
         }
+        _ => (seconds, reliable) = (Guess { value: spent, error: spent }, false),
     }
     let divisor = f64::from(forest.divisor().max(1));
     Ok(Estimate {

@@ -71,6 +71,16 @@ impl<'f> Sliced<'f> {
         state.outcome().unwrap_or(Turn::Going { seconds_left })
     }
 
+    pub fn has_found_any(&self) -> bool {
+        lock(&self.state).work.tally.get(0) != 0
+    }
+
+    /// How the count was done, once it has been.
+    pub fn method<'m>(&self, forest: &'m dyn Forest) -> &'m str {
+        let winner = self.contest.as_ref().filter(|_| lock(&self.state).counted.is_some());
+        winner.map_or(forest.method(), |contest| contest.method())
+    }
+
     pub fn prospect(&self) -> Prospect {
         self.contest.as_ref().map(Contest::prospect).unwrap_or_default()
     }

@@ -140,6 +140,9 @@ pub(crate) trait Structure {
     /// Its independent parts, if there are several. A solution is one of each of theirs.
     fn factors(&self) -> Option<Vec<Factor>>;
 
+    /// The same problem, sharing nothing that a search learns or remembers.
+    fn twin(&self) -> Box<dyn Forest>;
+
     /// A cursor whose tree is the same in every run.
     fn fixed_cursor(&self) -> Box<dyn Cursor>;
 

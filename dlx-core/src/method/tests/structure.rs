@@ -135,6 +135,20 @@ fn a_hopeless_search_is_ended_by_the_sweep() {
 }
 
 #[test]
+fn one_solution_and_a_reason_are_not_sought_for_ever_where_a_count_finds_none() {
+    let (mut builder, pigeons) = (Problem::builder(), 17);
+    builder.primary(0..pigeons).secondary(pigeons + 1..2 * pigeons);
+    for pigeon in 0..pigeons {
+        (pigeons + 1..2 * pigeons).for_each(|hole| _ = builder.option([pigeon, hole]));
+    }
+    let problem = builder.build().unwrap();
+    let (covers, summary) = list(problem.search().random(1));
+    assert_eq!((covers.len(), summary.status), (0, Status::Complete));
+    let reason = problem.search().explain().unwrap();
+    assert!(matches!(reason, crate::Explanation::Conflict { items, .. } if items.len() == pigeons));
+}
+
+#[test]
 fn a_sweep_draws_the_same_however_many_layers_it_keeps() {
     let matrix = dominoes(8, 30).matrix;
     let drawn = |memory| {
