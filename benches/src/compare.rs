@@ -15,7 +15,7 @@ pub struct Args {
     cap: f64,
 
     /// Flags for `dlx solve`
-    #[arg(long, default_value = "--memo off", allow_hyphen_values = true)]
+    #[arg(long, default_value = "--engine bits --memo off", allow_hyphen_values = true)]
     flags: String,
 
     /// In place of the crate `dlx`: a shell command that reads a problem and prints its count
