@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use super::cover::Cover;
 use super::exact_cover::ExactCover;
-
 use crate::analysis::prover::{Prover, Verdict};
 use crate::analysis::weights::{Weights, in_a_sentence, name_items};
 use crate::driver::error::SearchError;
@@ -185,7 +184,6 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
         }
         required.sort_unstable();
         let givens = Givens { required, forbidden: givens.forbidden.clone() };
-
         let mut search =
             Search::new(ExactCover::new(Arc::new(matrix), givens, method.clone())).random(1);
         let Settings { cancel, seed, ref clock, .. } = self.settings;

@@ -54,7 +54,7 @@ impl Structure for ExactCover {
     }
 
     fn twin(&self) -> Box<dyn Forest> {
-        Box::new(Self::new(Arc::clone(&self.matrix), self.givens.clone(), self.method.clone()))
+        Box::new(self.afresh_by(self.method.clone()))
     }
 
     fn fixed_cursor(&self) -> Box<dyn Cursor> {
@@ -62,10 +62,12 @@ impl Structure for ExactCover {
     }
 
     fn probing_cursor(&self) -> Option<Box<dyn Cursor>> {
-        let mut forest = self.plain();
-        // A scan of the items would cost more than such a move.
-        (forest.method.engine, forest.method.tuning.most_scanned) = (Engine::Links, 0);
-        is_sparse(&self.matrix).then(|| forest.owned_cursor())
+        is_sparse(&self.matrix).then(|| {
+            let mut forest = self.plain();
+            // A scan of the items would cost more than such a move.
+            (forest.method.engine, forest.method.tuning.most_scanned) = (Engine::Links, 0);
+            forest.owned_cursor()
+        })
     }
 
     fn draw(&self, order: &mut Order<'_>) -> Option<Vec<Vec<u32>>> {
@@ -86,7 +88,11 @@ impl ExactCover {
 
     /// The same tree, with nothing but the plain search.
     fn plain(&self) -> Self {
-        let method = Method { is_explicit: true, memo: Memo::Off, ..self.method.clone() };
+        self.afresh_by(Method { is_explicit: true, memo: Memo::Off, ..self.method.clone() })
+    }
+
+    /// The same problem and givens, with nothing worked out yet.
+    fn afresh_by(&self, method: Method) -> Self {
         Self::new(Arc::clone(&self.matrix), self.givens.clone(), method)
     }
 }

@@ -149,7 +149,9 @@ pub(crate) fn estimate(
             (seconds, reliable) =
                 (Guess { value: spent + seconds_left, error: seconds_left / 2.0 }, true);
         }
-        _ => (seconds, reliable) = (Guess { value: spent, error: spent }, false),
+        Prospect::InDoubt | Prospect::InTheLead { .. } => {
+            (seconds, reliable) = (Guess { value: spent, error: spent }, false);
+        }
     }
     let divisor = f64::from(forest.divisor().max(1));
     Ok(Estimate {

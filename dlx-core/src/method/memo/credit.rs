@@ -51,7 +51,11 @@ impl Credit {
     }
 
     pub fn try_pay(&mut self, class: Class, effort: f64) -> bool {
-        self.allows(class).then(|| self.pay(class, effort)).is_some()
+        let is_allowed = self.allows(class);
+        if is_allowed {
+            self.pay(class, effort);
+        }
+        is_allowed
     }
 
     pub fn note_plain_work(&mut self, effort: f64) {

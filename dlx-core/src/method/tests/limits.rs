@@ -7,7 +7,6 @@ use crate::driver::tree::forest::{Forest, Structure};
 use crate::driver::tree::job::{Budget, Job, Signals};
 use crate::driver::tree::stack::Ending;
 use crate::driver::tree::walker::Walker;
-
 use crate::method::choose::Engine;
 use crate::method::memo::Memo;
 use crate::model::problem::Problem;
