@@ -43,6 +43,25 @@ pub fn langford(n: usize) -> String {
     text
 }
 
+/// Latin squares: each digit once in each row and each column.
+pub fn latin_squares(n: usize) -> String {
+    let mut text = ["p", "r", "c"].map(|kind| names(kind, 0..n * n)).concat() + "\n";
+    for (place, digit) in (0..n * n).flat_map(|place| (0..n).map(move |digit| (place, digit))) {
+        _ = writeln!(text, "p{place} r{} c{}", place / n * n + digit, place % n * n + digit);
+    }
+    text
+}
+
+/// Steiner triple systems: each pair of points in one triple.
+pub fn triple_systems(points: usize) -> String {
+    let pairs = || (0..points).flat_map(|a| (a + 1..points).map(move |b| (a, b)));
+    let mut text = String::from_iter(pairs().map(|(a, b)| format!("{a}_{b} "))) + "\n";
+    for (a, b) in pairs() {
+        (b + 1..points).for_each(|c| _ = writeln!(text, "{a}_{b} {a}_{c} {b}_{c}"));
+    }
+    text
+}
+
 /// The twelve pentominoes in a rectangle.
 pub fn pentominoes(rows: i32, columns: i32) -> String {
     const SHAPES: [&str; 12] = [

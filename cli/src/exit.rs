@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use dlx_core::{SearchError, Status};
+use dlx_core::{SearchError, Status, SymmetryError};
 use nqueens_cover::QueensError;
 
 use crate::signals;
@@ -42,7 +42,9 @@ impl Exit {
             // After a hang-up there is no terminal to write to, and the signal is the cause.
             Some(SearchError::Output(_)) => Self::Failed.unless_signalled(),
             Some(SearchError::Save { .. } | SearchError::Thread(_)) => Self::Failed,
-            Some(SearchError::NoSample) => Self::OutOfTime.unless_signalled(),
+            Some(SearchError::NoSample | SearchError::Symmetry(SymmetryError::GaveUp)) => {
+                Self::OutOfTime.unless_signalled()
+            }
             _ if matches!(error.downcast_ref(), Some(QueensError::GaveUp)) => Self::Failed,
             _ => Self::BadInput,
         };

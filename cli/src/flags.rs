@@ -143,7 +143,7 @@ pub struct EngineFlags {
     #[arg(long, value_name = "RULE")]
     pub branching: Option<Rule>,
 
-    /// Whether to reuse the counts of subproblems that repeat; `off` rules out the sweep too
+    /// Whether to reuse the counts of subproblems that repeat; `off` rules out the sweep and symmetry too
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     memo: MemoName,
 
@@ -248,7 +248,7 @@ pub fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
     }
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let units = [('s', 1.0), ('m', 60.0), ('h', 3600.0), ('d', 86_400.0)];
     let with_unit = |(unit, seconds)| Some((text.strip_suffix(unit)?, seconds));
     let (number, unit) = units.into_iter().find_map(with_unit).unwrap_or((text, 1.0));

@@ -75,6 +75,14 @@ pub fn expect_piped(what: &str) -> Result<()> {
     Ok(())
 }
 
+/// The problem's file, or `-` if none is named.
+pub fn problem_path(file: Option<&Path>) -> Result<&Path> {
+    if file.is_none() {
+        expect_piped("a problem file, or a problem on stdin")?;
+    }
+    Ok(file.unwrap_or(Path::new("-")))
+}
+
 /// One JSON object of a file, and where it stands, such as `stdin, line 3`.
 pub struct Record {
     pub place: String,

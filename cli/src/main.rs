@@ -13,7 +13,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{conflicts, inspect, manual, merge, necklaces, queens, solve, trace, verify};
+use crate::commands::{
+    conflicts, inspect, manual, merge, necklaces, queens, solve, symmetries, trace, verify,
+};
 use crate::exit::Exit;
 
 /// Exact cover by dancing links, and the n-queens problem.
@@ -39,6 +41,7 @@ Exit status: 0 finished, 1 failed while running, 2 bad arguments or input, 124 o
 enum Command {
     Queens(queens::Args),
     Solve(solve::Args),
+    Symmetries(symmetries::Args),
     Verify(verify::Args),
     Merge(merge::Args),
     Trace(trace::Args),
@@ -53,6 +56,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Queens(args) => queens::run(args),
         Command::Solve(args) => solve::run(&args),
+        Command::Symmetries(args) => symmetries::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Trace(args) => trace::run(&args),

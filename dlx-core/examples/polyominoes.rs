@@ -1,13 +1,15 @@
-//! Tiles a board with polyominoes, both drawn in text.
+//! Tiles a board with polyominoes, or fills a box with polycubes, all drawn in text.
 //!
-//! `cargo run --example polyominoes -- Oct 6` solves the calendar puzzle for that date, and
-//! `cargo run --example polyominoes -- FILE` solves a puzzle drawn like [`CALENDAR`]. Add
-//! `--no-flips` if the pieces may be turned but not turned over.
+//! `cargo run --example polyominoes -- Oct 6` solves the calendar puzzle for that date, `-- soma` prints
+//! the 240 Soma cubes, and `-- FILE` solves a puzzle drawn like [`CALENDAR`] or [`SOMA`]. Add `--all` for
+//! every tiling that is not another one turned or mirrored, and `--no-flips` if the pieces may be turned
+//! but not turned over.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
+use std::ops::ControlFlow;
 
-use dlx_core::{BuildError, Problem};
+use dlx_core::{BuildError, Problem, SearchError};
 
 /// The board, where `.` or a space is a hole; an empty line; then the pieces, each in a letter of
 /// its own. A last line such as `copies L=2 P=3` would give more than one of some.
@@ -25,11 +27,20 @@ OOO PPP UUU V    Z  L  N  YY
             VVV  ZZ L  NN Y
                     LL  N Y";
 
+/// A `|` begins the next layer up, of the board or of the pieces.
+const SOMA: &str = "\
+###|###|###
+###|###|###
+###|###|###
+
+AA BB PP VV LLL TTT ZZ | A    P
+A  B  P  V  L    T   ZZ|   B";
+
 const MONTHS: [&str; 12] =
     ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
-/// A row and a column.
-type Cell = (i32, i32);
+/// A layer, a row and a column.
+type Cell = [i32; 3];
 type Shape = BTreeSet<Cell>;
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -47,9 +58,13 @@ struct Puzzle {
 
 /// The cells of a drawing that are not holes, and the character in each.
 fn cells(drawing: &str) -> impl Iterator<Item = (Cell, char)> {
-    (drawing.lines().zip(0..))
-        .flat_map(|(line, row)| line.chars().zip(0..).map(move |(c, column)| ((row, column), c)))
-        .filter(|&(_, c)| c != '.' && !c.is_whitespace())
+    let mut cells = Vec::new();
+    for (line, row) in drawing.lines().zip(0..) {
+        for (marks, layer) in line.split('|').zip(0..) {
+            cells.extend(marks.chars().zip(0..).map(|(c, column)| ([layer, row, column], c)));
+        }
+    }
+    cells.into_iter().filter(|&(_, c)| c != '.' && !c.is_whitespace())
 }
 
 fn parse(text: &str) -> Result<Puzzle, Box<dyn Error>> {
@@ -73,23 +88,26 @@ fn calendar(month: &str, day: &str) -> Result<Puzzle, Box<dyn Error>> {
         MONTHS.iter().position(|&name| name == month).ok_or("months are Jan to Dec")? as i32;
     let day = (0..31).find(|k| (k + 1).to_string() == day).ok_or("days are 1 to 31")?;
     let mut puzzle = parse(CALENDAR)?;
-    puzzle.board.remove(&(month / 6, month % 6));
-    puzzle.board.remove(&(2 + day / 7, day % 7));
+    puzzle.board.remove(&[0, month / 6, month % 6]);
+    puzzle.board.remove(&[0, 2 + day / 7, day % 7]);
     Ok(puzzle)
 }
 
 /// Every way to lay a piece on the board. The set drops the repeats that a symmetric piece makes,
 /// each of which would count every tiling again.
 fn placements(piece: &Shape, board: &Shape, may_flip: bool) -> BTreeSet<Shape> {
+    let quarter_turns: [fn(&Cell) -> Cell; 2] = [|&[l, r, c]| [l, c, -r], |&[l, r, c]| [r, -l, c]];
+    let mut shapes = vec![piece.clone()];
     let mut placements = BTreeSet::new();
-    let mut shape = piece.clone();
-    for turn in 0..if may_flip { 8 } else { 4 } {
-        shape = shape.iter().map(|&(r, c)| if turn == 4 { (c, r) } else { (c, -r) }).collect();
-        let Some(&(first_row, first_column)) = shape.first() else { break };
-        for (row, column) in board {
-            let shift = |(r, c): &Cell| (r - first_row + row, c - first_column + column);
+    let mut turned = BTreeSet::new();
+    while let Some(shape) = shapes.pop() {
+        let Some(&first) = shape.first().filter(|_| turned.insert(shape.clone())) else { continue };
+        for place in board {
+            let shift = |cell: &Cell| [0, 1, 2].map(|axis| cell[axis] - first[axis] + place[axis]);
             placements.insert(shape.iter().map(shift).collect::<Shape>());
         }
+        let turns = &quarter_turns[..if may_flip { 2 } else { 1 }];
+        shapes.extend(turns.iter().map(|turn| shape.iter().map(turn).collect()));
     }
     placements.retain(|placement| placement.is_subset(board));
     placements
@@ -107,49 +125,69 @@ fn model(puzzle: &Puzzle, may_flip: bool) -> Result<Problem<Item>, BuildError> {
     builder.build()
 }
 
-/// Draws a wall wherever two neighbouring cells are not in the same option.
+/// Draws the layers side by side, each piece in its letter, and a wall between any two.
 fn draw(problem: &Problem<Item>, chosen: &[usize]) -> String {
     let mut owners = BTreeMap::new();
     for &option in chosen {
+        let (mut cells, mut letter) = (Vec::new(), ' ');
         for entry in problem.option(option) {
-            if let Item::Cell(cell) = *entry.item {
-                owners.insert(cell, option);
+            match *entry.item {
+                Item::Cell(cell) => cells.push(cell),
+                Item::Piece(piece) => letter = piece,
             }
         }
+        owners.extend(cells.into_iter().map(|cell| (cell, (option, letter))));
     }
-    let (height, width) = owners.keys().fold((0, 0), |(h, w), (r, c)| (h.max(r + 1), w.max(c + 1)));
-    let wall = |a: Cell, b: Cell| owners.get(&a) != owners.get(&b);
+    let size = |axis: usize| owners.keys().map(|cell| cell[axis] + 1).max().unwrap_or(0);
+    let [layers, height, width] = [0, 1, 2].map(size);
     let mut picture = String::new();
     for r in 0..=height {
         let (mut edges, mut insides) = (String::new(), String::new());
-        for c in 0..=width {
-            let (above, left) = (wall((r, c), (r - 1, c)), wall((r, c), (r, c - 1)));
-            let is_corner = above || left || wall((r, c), (r - 1, c - 1));
-            let is_hole = r < height && c < width && !owners.contains_key(&(r, c));
-            edges += if is_corner { "+" } else { " " };
+        for (layer, c) in (0..layers).flat_map(|layer| (0..=width).map(move |c| (layer, c))) {
+            let owner = owners.get(&[layer, r, c]);
+            let is_wall = |r, c| owners.get(&[layer, r, c]) != owner;
+            let (above, left) = (is_wall(r - 1, c), is_wall(r, c - 1));
+            let hole = if r < height && c < width { '.' } else { ' ' };
+            edges += if above || left || is_wall(r - 1, c - 1) { "+" } else { " " };
             edges += if above { "---" } else { "   " };
             insides += if left { "|" } else { " " };
-            insides += if is_hole { " . " } else { "   " };
+            insides += &format!(" {} ", owner.map_or(hole, |&(_, letter)| letter));
         }
         picture += &format!("{}\n{}\n", edges.trim_end(), insides.trim_end());
     }
     picture
 }
 
+/// One picture for each class of tilings. The engine finds the symmetries itself, even a mirror that swaps
+/// two pieces.
+fn different_tilings(problem: &Problem<Item>) -> Result<Vec<String>, SearchError> {
+    let mut pictures = Vec::new();
+    problem.search().unique()?.for_each(|class| {
+        pictures.push(draw(problem, class.cover.options()));
+        ControlFlow::Continue(())
+    })?;
+    Ok(pictures)
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let (flags, words): (Vec<_>, Vec<_>) =
-        std::env::args().skip(1).partition(|a| a == "--no-flips");
+        std::env::args().skip(1).partition(|a| a == "--no-flips" || a == "--all");
+    let has = |flag| flags.iter().any(|given| given == flag);
     let puzzle = match &words[..] {
         [] => calendar("Jan", "1")?,
+        [name] if name == "soma" => parse(SOMA)?,
         [file] => parse(&std::fs::read_to_string(file)?)?,
         [month, day] => calendar(month, day)?,
         _ => return Err("give a file, or a month and a day".into()),
     };
-    let problem = model(&puzzle, flags.is_empty())?;
-    if let Some(cover) = problem.covers().next() {
+    let problem = model(&puzzle, !has("--no-flips"))?;
+    if has("--all") || words == ["soma"] {
+        print!("{}", different_tilings(&problem)?.concat());
+    } else if let Some(cover) = problem.covers().next() {
         print!("{}", draw(&problem, cover.options()));
     }
-    println!("{} tilings", problem.search().count()?.count);
+    let (all, different) = (problem.search().count()?, problem.search().unique()?.count()?);
+    println!("{} tilings, {} of them different", all.count, different.count);
     Ok(())
 }
 
@@ -168,6 +206,12 @@ mod tests {
     }
 
     #[test]
+    fn the_soma_cube_can_be_built_in_240_ways() {
+        let problem = model(&parse(SOMA).unwrap(), true).unwrap();
+        assert_eq!(BTreeSet::from_iter(different_tilings(&problem).unwrap()).len(), 240);
+    }
+
+    #[test]
     fn copies_of_a_piece_are_alike() {
         assert_eq!(tilings("####\n####\n####\n####\n\nDD\ncopies D=8", true).len(), 36);
         assert_eq!(tilings("###\n#.#\n###\n\nDD\ncopies D=4", true).len(), 2);
@@ -176,7 +220,7 @@ mod tests {
     #[test]
     fn a_piece_fits_its_mirror_image_only_if_it_may_flip() {
         let puzzle = "###\n#..\n\nLLL\n..L";
-        let picture = "+---+---+---+\n|           |\n+   +---+---+\n|   | .   .\n+---+\n\n";
+        let picture = "+---+---+---+\n| L   L   L |\n+   +---+---+\n| L | .   .\n+---+\n\n";
         assert_eq!(tilings(puzzle, true), [picture]);
         assert!(tilings(puzzle, false).is_empty());
     }

@@ -51,6 +51,8 @@ mod engine;
 
 mod method;
 
+pub use analysis::symmetry::error::SymmetryError;
+pub use analysis::symmetry::renaming::{Symmetries, Symmetry};
 pub use analysis::weights::Weights;
 pub use count::{Count, ParseCountError};
 pub use cpu::Backend;
@@ -71,6 +73,8 @@ pub use method::explain::Explanation;
 pub use method::iterator::Covers;
 pub use method::memo::Memo;
 pub use method::observed::Event;
+pub use method::symmetry::classes::{Class, Classes};
+pub use method::symmetry::invariant::Invariant;
 pub use model::builder::{BuildError, Builder};
 pub use model::givens::Obstacle;
 pub use model::index::OptionIndex;

@@ -7,6 +7,7 @@ mod engine;
 mod long_runs;
 mod release;
 mod structure;
+mod symmetry;
 
 use std::path::PathBuf;
 
@@ -29,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "JOB=COMMAND")]
     peer: Vec<String>,
 
-    /// For `automatic`, `release` and `release-counters`: an earlier build of the program
+    /// For `automatic`, `symmetry`, `release` and `release-counters`: an earlier build of the program
     #[arg(long, value_name = "DLX")]
     earlier: Option<PathBuf>,
 }
@@ -45,6 +46,8 @@ enum Group {
     Cliffs,
     Structure,
     Parts,
+    Symmetry,
+    Groups,
     Progress,
     Overhead,
     Shards,
@@ -74,6 +77,12 @@ pub fn run(args: &Args) -> Result<()> {
             Group::Cliffs => automatic::cliffs(&workshop),
             Group::Structure => structure::sweeps(&workshop),
             Group::Parts => args.suite.cases()?.iter().flatten().try_for_each(structure::parts),
+            Group::Symmetry => symmetry::counts(
+                &workshop,
+                &args.suite.cases()?.unwrap_or_default(),
+                args.earlier.as_deref(),
+            ),
+            Group::Groups => symmetry::groups(&workshop, &short_cases()?),
             Group::Iterator => short_cases()?.iter().try_for_each(release::iterator),
             Group::Release => {
                 args.earlier.iter().try_for_each(|dlx| release::problems(dlx, &short_cases()?))

@@ -7,5 +7,6 @@ pub mod merge;
 pub mod necklaces;
 pub mod queens;
 pub mod solve;
+pub mod symmetries;
 pub mod trace;
 pub mod verify;

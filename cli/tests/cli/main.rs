@@ -16,3 +16,4 @@ mod signals;
 mod solve;
 mod stored;
 mod support;
+mod symmetries;

@@ -121,6 +121,31 @@ fn steps_that_rule_an_option_out_resume_under_any_method() {
 }
 
 #[test]
+fn work_that_goes_by_symmetry_resumes_and_merges() {
+    for (name, flags, count) in [
+        ("folded", "", 2_279_184),
+        ("folded", "--engine bits", 2_279_184),
+        ("burnside", "--unique", 285_053),
+    ] {
+        let folder = Folder::new().with_fixtures("symmetry");
+        assert_half_done(&folder, &format!("{name}.ckpt"));
+        let job = format!("solve queens.dlx --count --checkpoint {name}.ckpt {flags}");
+        assert_eq!(folder.dlx(&job).count(), count, "{name}");
+    }
+    for (name, job, count) in [
+        ("burnside", "queens.dlx --unique --count", 285_053),
+        ("orbits", "queens.dlx --invariant-under half-turn.json --count", 1240),
+        ("orbits-in-amounts", "beads.dlx --invariant-under turn.json --count", 4),
+        ("classes", "beads.dlx --unique --summary", 3),
+    ] {
+        let folder = Folder::new().with_fixtures("symmetry");
+        let new = folder.dlx(&format!("solve {job} --shard 1/2")).last();
+        let parts = format!("{}{new}", folder.read(&format!("{name}.jsonl")));
+        assert_eq!(folder.pipe(&parts, "merge").count(), count, "{name}");
+    }
+}
+
+#[test]
 fn shards_merge_alone_and_with_new_ones() {
     for (name, job, count) in [
         ("shards", "queens 12 --count --engine bits", 14_200),

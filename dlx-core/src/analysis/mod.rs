@@ -1,6 +1,8 @@
 //! What can be learnt about a problem without searching it.
 
+pub(crate) mod disjoint_sets;
 pub(crate) mod item_order;
 pub(crate) mod parts;
 pub(crate) mod prover;
+pub(crate) mod symmetry;
 pub(crate) mod weights;

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::analysis::symmetry::error::SymmetryError;
+
 /// Why a search could not run or finish.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -31,6 +33,8 @@ pub enum SearchError {
     SameFile { roles: [String; 2], path: PathBuf },
     #[error("cannot write to {}: another run is using it", path.display())]
     InUse { path: PathBuf },
+    #[error(transparent)]
+    Symmetry(#[from] SymmetryError),
 }
 
 /// A safeguard that a run has to do without. It goes on all the same.

@@ -102,6 +102,11 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
         self.forest
     }
 
+    /// The same settings and watcher, for another tree.
+    pub(crate) fn with_forest<G>(self, forest: G) -> Search<'a, G, W> {
+        Search { forest, settings: self.settings, watcher: self.watcher }
+    }
+
     /// Sets the number of searching threads, up to 4096. The default, 0, is one for each core.
     pub fn threads(mut self, threads: usize) -> Self {
         self.settings.threads = threads;

@@ -2,7 +2,7 @@
 
 use super::choices::Choices;
 use super::tactic::Tactic;
-use crate::model::limits::MAX_ITEMS;
+use crate::model::limits::{MAX_ITEMS, MAX_OPTIONS};
 use crate::model::subproblem::Subproblem;
 
 /// What is decided at one level of a path. Pieces, and so checkpoints, hold it as a number.
@@ -12,18 +12,26 @@ pub(crate) enum Choice {
     Item(u32),
     /// This option has been tried, and is ruled out. The item is then picked afresh.
     Without(u32),
+    /// This option is chosen, and rules out only what clashes with it. It is the one move.
+    With(u32),
+    /// Each solution from here on counts this many times.
+    Times(u32),
     /// Every node from here on is pruned. Only surveys have this, so it is never stored.
     Pruned,
 }
 
 impl Choice {
-    const FIRST_WITHOUT: u32 = 1 << 31;
+    const FIRST_TIMES: u32 = 1 << 30;
+    const FIRST_WITHOUT: u32 = 2 << 30;
+    const FIRST_WITH: u32 = 3 << 30;
 
     pub fn from_number(number: u32) -> Self {
-        const { assert!(MAX_ITEMS < Self::FIRST_WITHOUT as usize) };
+        const { assert!(MAX_ITEMS + MAX_OPTIONS < Self::FIRST_TIMES as usize) };
         match number {
             u32::MAX => Self::Pruned,
+            Self::FIRST_WITH.. => Self::With(number - Self::FIRST_WITH),
             Self::FIRST_WITHOUT.. => Self::Without(number - Self::FIRST_WITHOUT),
+            Self::FIRST_TIMES.. => Self::Times(number - Self::FIRST_TIMES),
             item => Self::Item(item),
         }
     }
@@ -32,6 +40,8 @@ impl Choice {
         match self {
             Self::Item(item) => item,
             Self::Without(option) => Self::FIRST_WITHOUT + option,
+            Self::With(option) => Self::FIRST_WITH + option,
+            Self::Times(factor) => Self::FIRST_TIMES + factor,
             Self::Pruned => u32::MAX,
         }
     }
@@ -59,8 +69,9 @@ pub(crate) trait Position: Send {
     /// how many it has.
     fn enter(&mut self, item: u32, most: usize, moves: &mut Vec<u32>) -> usize;
 
-    /// Opens a level with no moves, which rules out an option if it is live.
-    fn enter_without(&mut self, option: u32);
+    /// Opens a level that rules out an option, and returns whether it was live. If so, the level's one
+    /// move may be to choose it.
+    fn enter_without(&mut self, option: u32) -> bool;
 
     /// Makes a move. The moves before it are ruled out too, so each set of options is met once.
     fn advance(&mut self, option: u32);

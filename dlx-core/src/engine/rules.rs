@@ -67,6 +67,12 @@ impl Branching {
         }
     }
 
+    /// The same rule for another problem, each of whose primary items stands for one of this one's.
+    pub(crate) fn for_items(&self, origins: &[u32]) -> Self {
+        let Self::Prefer(Preference(flags)) = self else { return self.clone() };
+        Self::Prefer(Preference(origins.iter().map(|&item| flags[item as usize]).collect()))
+    }
+
     /// The rule's name in a checkpoint.
     pub(crate) fn name(&self) -> String {
         match self {

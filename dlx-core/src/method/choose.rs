@@ -3,7 +3,7 @@
 //! At the root it picks the data structure and the candidates. Beside the search it looks for a proof
 //! that there is no solution, and tries the candidates against each other.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::candidate::{Candidates, FIXED};
 use super::guide::Guide;
@@ -13,7 +13,10 @@ use super::refuter::{Proving, Refuter};
 use super::solver::{Solver, Structure};
 use super::splitter::Splitter;
 use super::standings::Standings;
+use super::symmetry::action::Action;
+use super::symmetry::repeater::Repeater;
 use super::trial::Trial;
+use crate::analysis::symmetry::map::Map;
 use crate::cpu::Backend;
 use crate::driver::summary::Summary;
 use crate::driver::tree::forest::Cursor;
@@ -51,6 +54,8 @@ pub(super) struct Method {
     pub pruning: Pruning,
     /// More rules for the trial, with their names.
     pub rivals: Vec<(String, Branching)>,
+    /// The caller's own, which take the place of those that a search would find.
+    pub symmetries: Option<Arc<[Map]>>,
     pub engine: Engine,
     pub backend: Backend,
     pub memo: Memo,
@@ -66,10 +71,12 @@ pub(super) struct Shared {
     cache: Arc<Cache>,
     /// `None` if the method is explicit. The last candidate then leads.
     automatic: Option<(Trial, Arc<Refuter>)>,
+    /// The symmetries of the whole problem, once a fold has found them all.
+    pub root_action: OnceLock<Arc<Action>>,
 }
 
 impl Shared {
-    fn leader(&self) -> usize {
+    pub fn leader(&self) -> usize {
         self.automatic.as_ref().map_or(self.candidates.count() - 1, |(trial, _)| trial.leader())
     }
 
@@ -98,17 +105,29 @@ impl Method {
             candidates: Arc::new(candidates),
             cache: Arc::new(Cache::new(self.memory_each())),
             automatic,
+            root_action: OnceLock::new(),
         }
     }
 
-    /// Whether a count may go by the sweep and by independent parts.
+    /// Whether a count may go by the sweep, by independent parts and by symmetry.
     pub fn uses_structure(&self) -> bool {
         !self.is_explicit && self.memo != Memo::Off
     }
 
     /// The memory for the memo, and as much again for a sweep if there may be one.
     pub fn memory_each(&self) -> usize {
-        self.memory.unwrap_or(DEFAULT_MEMORY) / (1 + usize::from(self.uses_structure()))
+        self.memory_in_all() / (1 + usize::from(self.uses_structure()))
+    }
+
+    pub fn memory_in_all(&self) -> usize {
+        self.memory.unwrap_or(DEFAULT_MEMORY)
+    }
+
+    /// The same without the caller's rivals and symmetries, which name this matrix's items. A wish for no
+    /// symmetry still holds.
+    pub fn for_another_matrix(&self) -> Self {
+        let symmetries = self.symmetries.clone().filter(|maps| maps.is_empty());
+        Self { rivals: Vec::new(), symmetries, ..self.clone() }
     }
 
     /// One thread's search. With no `start` there is plainly no solution.
@@ -118,7 +137,7 @@ impl Method {
         start: Option<(&Start, &Arc<Shared>)>,
     ) -> Box<dyn Cursor> {
         let Some((start, shared)) = start else { return Box::new(NoSolution) };
-        Box::new(Chooser {
+        Repeater::new(Chooser {
             solver: self.solver(matrix, start, shared),
             leader: shared.leader(),
             guide: Guide::new(),

@@ -161,7 +161,7 @@ impl ExactCover {
     }
 
     /// Drops what was worked out under other givens.
-    fn forget(&mut self) {
+    pub(super) fn forget(&mut self) {
         self.start.take();
         self.shared.take();
     }
@@ -203,8 +203,12 @@ impl Forest for ExactCover {
         self.owned_cursor()
     }
 
-    fn structure(&self) -> Shortcuts<'_> {
-        Shortcuts((self.method.uses_structure() && self.valid_start().is_some()).then_some(self))
+    fn shortcuts(&self) -> Shortcuts<'_> {
+        if self.method.uses_structure() && self.valid_start().is_some() {
+            Shortcuts { counting: Some(self), structure: Some(self) }
+        } else {
+            Shortcuts::default()
+        }
     }
 
     fn method(&self) -> &str {
@@ -231,12 +235,11 @@ impl Forest for ExactCover {
             return Err(SearchError::Settings("the preferred items belong to another problem"));
         }
 
-        match self.givens.stray_option(&self.matrix) {
-            Some(option) => {
-                Err(SearchError::NoSuchOption { option, count: self.matrix.option_count() })
-            }
-            None => Ok(()),
+        if let Some(option) = self.givens.stray_option(&self.matrix) {
+            return Err(SearchError::NoSuchOption { option, count: self.matrix.option_count() });
         }
+        let mut maps = self.method.symmetries.iter().flat_map(|maps| maps.iter());
+        Ok(maps.try_for_each(|map| map.keeps(&self.givens))?)
     }
 }
 

@@ -19,6 +19,7 @@ mod splitter;
 mod standings;
 mod structure;
 mod sweep;
+pub(crate) mod symmetry;
 #[cfg(test)]
 mod tests;
 mod trial;

@@ -180,11 +180,19 @@ impl Cursor for Solver {
                 structure.position().enter_without(option);
                 None
             }
+            (Choice::With(option), structure) => {
+                if !structure.position().enter_without(option) {
+                    structure.position().leave();
+                    return None;
+                }
+                moves.push(option);
+                Some(1)
+            }
             (Choice::Pruned, Structure::Bits(whole)) => {
                 whole.enter_pruned();
                 None
             }
-            (Choice::Pruned, Structure::Links(..)) => return None,
+            (Choice::Pruned, Structure::Links(..)) | (Choice::Times(_), _) => return None,
         };
         if let Some(memo) = &mut self.memo {
             memo.enter(choice, width.unwrap_or(1));

@@ -9,10 +9,12 @@ use super::memo::Memo;
 use super::product::{MOST_AT_ONCE, Product};
 use super::solver::Solver;
 use super::sweep::{draw, sweep};
+use super::symmetry::repeater::Repeater;
 use crate::analysis::parts::parts;
 use crate::count::Count;
 use crate::driver::tree::census::{Census, Order, Turn, lock};
-use crate::driver::tree::forest::{Cursor, Factor, Forest, Structure};
+use crate::driver::tree::folds::Folds;
+use crate::driver::tree::forest::{Counting, Cursor, Factor, Forest, Structure};
 use crate::driver::tree::job::Signals;
 use crate::driver::tree::piece::Piece;
 use crate::driver::tree::stack::Stack;
@@ -30,7 +32,7 @@ const MOST_CELLS: usize = 1 << 21;
 /// A part with fewer options has too few solutions to make the product much quicker than the search.
 const FEWEST_OPTIONS: usize = 8;
 
-impl Structure for ExactCover {
+impl Counting for ExactCover {
     fn census(&self, pieces: Vec<Piece>) -> Box<dyn Census> {
         let forest = self.plain();
         let state = State { pieces, walker: None, current: None, total: Count::default() };
@@ -43,6 +45,12 @@ impl Structure for ExactCover {
         })
     }
 
+    fn folds(&self, pieces: &[Piece], signals: &Signals<'_>) -> Folds {
+        self.fold(pieces, signals)
+    }
+}
+
+impl Structure for ExactCover {
     fn factors(&self) -> Option<Vec<Factor>> {
         let start = self.valid_start()?;
         let parts = self.parts();
@@ -92,7 +100,7 @@ impl ExactCover {
     }
 
     /// The same problem and givens, with nothing worked out yet.
-    fn afresh_by(&self, method: Method) -> Self {
+    pub(super) fn afresh_by(&self, method: Method) -> Self {
         Self::new(Arc::clone(&self.matrix), self.givens.clone(), method)
     }
 }
@@ -107,12 +115,8 @@ fn is_sparse(matrix: &Matrix) -> bool {
 
 /// A part as a forest, which shares the memory with so many others.
 fn part_of(matrix: Matrix, method: &Method, sharers: usize) -> ExactCover {
-    // The caller's rules name the items of the whole.
-    let method = Method {
-        rivals: Vec::new(),
-        memory: Some(method.memory_each() / sharers),
-        ..method.clone()
-    };
+    let memory = Some(method.memory_each() / sharers);
+    let method = Method { memory, ..method.for_another_matrix() };
     ExactCover::new(Arc::new(matrix), Givens::default(), method)
 }
 
@@ -127,7 +131,7 @@ struct Sum {
 
 struct State {
     pieces: Vec<Piece>,
-    walker: Option<Stack<Box<Solver>>>,
+    walker: Option<Stack<Box<Repeater<Solver>>>>,
     current: Option<Arc<dyn Census>>,
     total: Count,
 }
@@ -148,12 +152,12 @@ impl Sum {
             return Err(Turn::Idle);
         }
         let (start, shared) = self.forest.begin().ok_or(Turn::GaveUp)?;
-        let solver = || Box::new(self.forest.method.solver(matrix, start, shared));
+        let solver = || Repeater::new(self.forest.method.solver(matrix, start, shared));
         let walker = state.walker.get_or_insert_with(|| Stack::new(solver()));
         if !walker.take_subtree(&mut state.pieces).map_err(|_| Turn::GaveUp)? {
             return Err(Turn::Counted(state.total.clone()));
         }
-        let (position, mut rest) = (walker.walk.position(), Subproblem::default());
+        let (position, mut rest) = (walker.walk.inner.position(), Subproblem::default());
         position.describe(&mut rest);
         let (parts, taken) = (parts(matrix, &rest), position.choices().taken.clone());
         let census = if parts.len() > 1 {
@@ -183,6 +187,8 @@ impl Census for Sum {
         match turn {
             Turn::Counted(count) => {
                 if state.current.take_if(|current| Arc::ptr_eq(current, &census)).is_some() {
+                    let times = state.walker.as_ref().and_then(|walker| walker.walk.times());
+                    let count = times.map_or(count.clone(), |times| times * &count);
                     state.total += &count;
                 }
                 let is_last = state.current.is_none() && state.pieces.is_empty();

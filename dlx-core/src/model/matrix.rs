@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 pub(crate) const NO_COLOUR: u32 = 0;
 
 /// One item of one option.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Cell {
     pub item: u32,
     pub colour: u32,
@@ -22,7 +22,7 @@ impl Cell {
 }
 
 /// How many times a primary item must be covered, at least and at most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Bounds {
     pub min: u32,
     pub max: u32,

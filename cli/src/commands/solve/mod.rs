@@ -3,25 +3,28 @@
 mod explain;
 mod givens;
 mod print;
+mod symmetry;
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use dlx_core::{ExactCover, Problem, Search};
+use dlx_core::{Cover, ExactCover, Problem, Search};
 
-use self::givens::GivenFlags;
+pub use self::givens::GivenFlags;
 use self::print::Printer;
 pub use self::print::entries_of;
+use self::symmetry::{SymmetryFlags, read_maps};
 use crate::exit::Exit;
 use crate::flags::{EngineFlags, ResultFlags, Rule, RunFlags};
-use crate::input::{ProblemFlags, expect_piped, is_stdin};
+use crate::input::{ProblemFlags, is_stdin, problem_path};
 use crate::runner::Runner;
 
 const EXAMPLES: &str = "\
 Examples:
   printf 'a b c\\na b\\nc\\na\\nb c\\n' | dlx solve
   dlx solve shifts.csv --require early --count
+  dlx solve puzzle.dlx --unique
   dlx solve puzzle.dlx --explain
 
 In Knuth's format the first line names the items, and each other line is an option.";
@@ -56,6 +59,9 @@ pub struct Args {
     results: ResultFlags,
 
     #[command(flatten)]
+    symmetry: SymmetryFlags,
+
+    #[command(flatten)]
     run: RunFlags,
 
     #[command(flatten)]
@@ -73,11 +79,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     // A mistake in the flags is reported before a large file is read.
     args.method.memo(args.results)?;
-    if args.file.is_none() {
-        expect_piped("a problem file, or a problem on stdin")?;
-    }
-    let path = args.file.as_deref().unwrap_or(Path::new("-"));
-    args.run.protect(&[&[("the problem", path)], &args.givens.files()[..]].concat())?;
+    let path = problem_path(args.file.as_deref())?;
+    let inputs = [vec![("the problem", path)], args.givens.files(), args.symmetry.files()];
+    args.run.protect(&inputs.concat())?;
     let results =
         ResultFlags { random: args.results.random.or(args.one.then_some(1)), ..args.results };
     args.run.check_seed(results.are_random() || args.explain);
@@ -85,7 +89,12 @@ pub fn run(args: &Args) -> Result<Exit> {
     let problem =
         args.input.read(path, (!is_typed).then(|| args.run.announce("reading the problem")))?;
     let givens = args.givens.options(&problem)?;
-    let search = args.search(&problem, &givens)?;
+    let mut search = args.search(&problem, &givens)?;
+    if let Some(path) = &args.symmetry.symmetries {
+        search = search.with_symmetries(&read_maps(path, &problem)?)?;
+    }
+    let maps = args.symmetry.invariant_under.as_deref().map(|path| read_maps(path, &problem));
+    let maps = maps.transpose()?;
     let obstacle = search.obstacle()?;
     let mut runner = Runner::new(&args.run, results)?;
     if args.explain {
@@ -100,7 +109,21 @@ pub fn run(args: &Args) -> Result<Exit> {
     }));
     let printer = Printer::new(&problem, !args.no_cover && !results.count);
     let style = if args.run.checkpoint.is_some() { printer.style() } else { String::new() };
-    runner.run(search, &style, |cover, text| printer.print(cover, text))
+    let print = |cover: &Cover, text: &mut Vec<u8>| printer.print(cover, None, text);
+    if let Some(maps) = maps {
+        runner.run(search.invariant_under(&maps)?, &style, print)
+    } else if args.symmetry.unique {
+        let phase = args.run.announce("looking for symmetries");
+        if let Some(time) = runner.time_left() {
+            search = search.time_limit(time);
+        }
+        let search = search.unique()?;
+        drop(phase);
+        runner
+            .run(search, &style, |class, text| printer.print(&class.cover, Some(class.size), text))
+    } else {
+        runner.run(search, &style, print)
+    }
 }
 
 impl Args {

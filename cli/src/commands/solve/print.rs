@@ -35,9 +35,12 @@ impl<'p> Printer<'p> {
         format!("json with covers, names={:016x}", hasher.digest())
     }
 
-    pub fn print(&self, cover: &Cover, text: &mut Vec<u8>) {
+    pub fn print(&self, cover: &Cover, class_size: Option<u64>, text: &mut Vec<u8>) {
         text.extend_from_slice(b"{\"options\":");
         _ = serde_json::to_writer(&mut *text, cover.options());
+        if let Some(size) = class_size {
+            _ = write!(text, ",\"class_size\":\"{size}\"");
+        }
         if self.has_cover {
             text.extend_from_slice(b",\"cover\":[");
             for (position, &option) in cover.options().iter().enumerate() {

@@ -3,10 +3,12 @@
 //! Whichever ends first has the answer. The census gets a small share of what the search is going to
 //! take, so that little is lost where it fails and it is not kept waiting where the search is hopeless.
 //! It gets more while it promises to be far quicker, and nearly all once that promise has held for a while.
+//! The [`Refolder`] has its turns here too.
 
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::refold::{Fold, Refolder, Rival};
 use super::survey::survey;
 use crate::count::Count;
 use crate::driver::tree::census::{Census, Turn, lock};
@@ -65,8 +67,17 @@ impl Prospect {
     }
 }
 
+/// What takes the place of all that a run has found and has left.
+pub(crate) enum Upset {
+    /// The census has ended.
+    Counted(Count),
+    /// The run is to begin again, with these pieces.
+    Folded(Fold),
+}
+
 pub(crate) struct Contest {
     census: Box<dyn Census>,
+    refolder: Option<Mutex<Refolder>>,
     books: Mutex<Books>,
     /// Whether the run wants the solutions themselves.
     only_none_helps: bool,
@@ -106,16 +117,20 @@ impl SearchSize {
 }
 
 impl Contest {
+    /// The search has `pending` to do. The census counts `whole`, which may have more.
     pub fn new(
         forest: &dyn Forest,
-        pieces: Vec<Piece>,
+        whole: Vec<Piece>,
+        pending: &[Piece],
         only_none_helps: bool,
         is_eager: bool,
     ) -> Option<Self> {
-        let census = forest.structure().0?.census(pieces);
-        Some(Self { census, books: Mutex::default(), only_none_helps, is_eager })
+        let census = forest.shortcuts().counting?.census(whole);
+        let refolder = (!only_none_helps).then(|| Refolder::new(pending.to_vec(), is_eager).into());
+        Some(Self { census, refolder, books: Mutex::default(), only_none_helps, is_eager })
     }
 
+    /// That of the census.
     pub fn method(&self) -> &'static str {
         self.census.method()
     }
@@ -167,10 +182,14 @@ impl Contest {
         job: &Work,
         forest: &dyn Forest,
         walker: &mut Walker<'_>,
-        pending: impl FnOnce() -> Vec<Piece>,
+        pending: impl Fn() -> Vec<Piece>,
         signals: &Signals<'_>,
-    ) -> Option<Count> {
-        if self.note(job, forest.method()) {
+    ) -> Option<Upset> {
+        let is_survey_due = self.note(job, forest.method());
+        if let Some(folded) = self.refold(forest, walker, &pending, signals) {
+            return Some(folded);
+        }
+        if is_survey_due {
             self.survey(forest, walker, &pending(), signals);
         }
         while let Some(time) = self.time_due().filter(|_| !signals.should_stop()) {
@@ -180,7 +199,7 @@ impl Contest {
             books.is_over |= matches!(turn, Turn::Counted(_) | Turn::GaveUp);
             match turn {
                 Turn::Counted(count) => {
-                    return Some(count).filter(|count| !self.only_none_helps || *count == 0);
+                    return (!self.only_none_helps || count == 0).then_some(Upset::Counted(count));
                 }
                 Turn::GaveUp | Turn::Idle => break,
                 Turn::Going { seconds_left } => {
@@ -192,6 +211,23 @@ impl Contest {
             }
         }
         None
+    }
+
+    fn refold(
+        &self,
+        forest: &dyn Forest,
+        walker: &mut Walker<'_>,
+        pending: &dyn Fn() -> Vec<Piece>,
+        signals: &Signals<'_>,
+    ) -> Option<Upset> {
+        let mut refolder = self.refolder.as_ref()?.try_lock().ok()?;
+        let books = Some(lock(&self.books)).filter(|books| refolder.is_due(books.searched))?;
+        let rival = Rival { age: books.searched, done: books.search.done.clone(), pending };
+        drop(books);
+        let fold = refolder.attempt(&rival, forest, walker, signals)?;
+        // The census must now beat another tree.
+        lock(&self.books).search = SearchSize::default();
+        Some(Upset::Folded(fold))
     }
 
     /// Returns whether a survey is due.
@@ -302,7 +338,8 @@ mod tests {
     /// Returns when one of them ends, and the prospect just before.
     fn play(seconds_left: impl Fn(f64) -> f64) -> (f64, Prospect) {
         let (census, books) = (Box::new(Absent), Mutex::default());
-        let contest = Contest { census, books, only_none_helps: false, is_eager: false };
+        let contest =
+            Contest { census, refolder: None, books, only_none_helps: false, is_eager: false };
         let job = Work { nodes: 1000, seconds: 0.001, ..Work::default() };
         for _ in 0..100_000 {
             contest.note(&job, "search");

@@ -88,12 +88,13 @@ pub(crate) fn estimate(
     let (warm, began) = (Sliced::new(forest, encoder.is_some()), signals.clock.now());
     let has_ended = forest.adapts() && warm_up(forest, encoder, &warm, signals);
     let (spent, prospect) = (signals.clock.since(began).as_secs_f64(), warm.prospect());
+    let whole = warm.whole();
     let (work, walker) = warm.finish();
     if has_ended {
         return Ok(Estimate::exactly(&Work { seconds: spent, ..work }, forest, threads));
     }
     let mut walker = walker.unwrap_or_else(|| Walker::new(forest.cursor()));
-    let surveys = take_surveys(forest, &mut walker, seed, signals);
+    let surveys = take_surveys(forest, &whole, &mut walker, seed, signals);
 
     let trial_signals = signals.for_at_most(MOST_TRIAL_TIME);
     let starts = surveys.iter().rev().cycle().take(TRIALS);
@@ -186,6 +187,7 @@ fn warm_up<'f>(
 /// Surveys of the whole tree, with their widths. Only the first may be unfinished.
 fn take_surveys(
     forest: &dyn Forest,
+    whole: &[Piece],
     walker: &mut Walker<'_>,
     seed: u64,
     signals: &Signals<'_>,
@@ -194,7 +196,7 @@ fn take_surveys(
     let (mut dice, mut surveys) = (Dice::new(seed), Vec::new());
     for round in 0..MOST_SURVEYS {
         let width = 1 << (round / 4);
-        let survey = survey(forest, walker, [&Piece::default()], width, &mut dice, &signals);
+        let survey = survey(forest, walker, whole, width, &mut dice, &signals);
         if survey.is_finished || surveys.is_empty() {
             surveys.push((survey, width));
         }

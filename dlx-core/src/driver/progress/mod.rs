@@ -5,6 +5,7 @@ pub(crate) mod estimate;
 pub(crate) mod meter;
 pub(crate) mod pace;
 pub(crate) mod pool;
+pub(crate) mod refold;
 pub(crate) mod report;
 pub(crate) mod scout;
 pub(crate) mod sliced;

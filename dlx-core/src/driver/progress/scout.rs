@@ -45,6 +45,7 @@ pub(crate) struct Scout {
     /// Of the run's age.
     share: f64,
     method: String,
+    folds: usize,
     changes: usize,
     /// The run's age when it took up that method. All other ages here count from then.
     origin: Duration,
@@ -66,6 +67,7 @@ impl Scout {
             dice,
             share,
             method: method.to_owned(),
+            folds: 0,
             changes: 0,
             origin: Duration::ZERO,
             width: 1,
@@ -75,11 +77,11 @@ impl Scout {
         }
     }
 
-    /// A new method has a new tree, so the surveys then begin again.
-    pub fn is_due(&mut self, age: Duration, method: &str) -> bool {
-        if method != self.method {
+    /// A new method or another of its `folds` has a new tree, so the surveys then begin again.
+    pub fn is_due(&mut self, age: Duration, method: &str, folds: usize) -> bool {
+        if method != self.method || folds != self.folds {
             let afresh = Self::starting(self.dice.clone(), self.share, method);
-            *self = Self { origin: age, changes: self.changes + 1, ..afresh };
+            *self = Self { origin: age, changes: self.changes + 1, folds, ..afresh };
         }
         age.saturating_sub(self.origin) >= self.due
     }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::contest::{Contest, Prospect};
+use super::contest::{Contest, Prospect, Upset};
 use crate::count::Count;
 use crate::driver::tree::census::{Turn, lock};
 use crate::driver::tree::forest::{Cursor, Forest};
@@ -26,13 +26,17 @@ struct State<'f> {
     walkers: Vec<Walker<'f>>,
     work: Work,
     counted: Option<Count>,
+    /// The pieces that the search began with. A job from before the latest fold is void.
+    whole: Vec<Piece>,
+    folds: usize,
 }
 
 impl<'f> Sliced<'f> {
     pub fn new(forest: &dyn Forest, lists_solutions: bool) -> Self {
         let pending = vec![Piece::default()];
-        let contest = Contest::new(forest, pending.clone(), lists_solutions, false);
-        Self { state: Mutex::new(State { pending, ..State::default() }), contest }
+        let contest = Contest::new(forest, pending.clone(), &pending, lists_solutions, false);
+        let state = State { whole: pending.clone(), pending, ..State::default() };
+        Self { state: Mutex::new(state), contest }
     }
 
     /// Does one job. The result is slot 0 of the tally, and `cursor` makes one of the forest's.
@@ -46,6 +50,7 @@ impl<'f> Sliced<'f> {
         let mut state = lock(&self.state);
         let Some(piece) = state.pending.pop() else { return state.outcome().unwrap_or(Turn::Idle) };
         state.running += 1;
+        let folds = state.folds;
         let (walker, age) = (state.walkers.pop(), Duration::from_secs_f64(state.work.seconds));
         drop(state);
         let mut walker = walker.unwrap_or_else(|| Walker::new(cursor()));
@@ -56,15 +61,21 @@ impl<'f> Sliced<'f> {
         let work = job.finish_timed();
 
         let mut state = lock(&self.state);
-        state.pending.extend(rest.into_iter().rev());
-        state.running -= 1;
-        state.work.merge(&work);
+        if state.folds == folds {
+            state.pending.extend(rest.into_iter().rev());
+            state.running -= 1;
+            state.work.merge(&work);
+        }
         if let Some(contest) = self.contest.as_ref().filter(|_| state.outcome().is_none()) {
             drop(state);
             let pending = || lock(&self.state).pending.clone();
-            let counted = contest.follow_job(&work, forest, &mut walker, pending, signals);
+            let upset = contest.follow_job(&work, forest, &mut walker, pending, signals);
             state = lock(&self.state);
-            state.counted = state.counted.take().or(counted);
+            match upset.filter(|_| state.outcome().is_none()) {
+                Some(Upset::Counted(count)) => state.counted = Some(count),
+                Some(Upset::Folded(fold)) => state.begin_again(fold.pieces),
+                None => {}
+            }
         }
         state.walkers.push(walker);
         let seconds_left = self.contest.as_ref().map_or(0.0, Contest::seconds_left);
@@ -85,6 +96,11 @@ impl<'f> Sliced<'f> {
         self.contest.as_ref().map(Contest::prospect).unwrap_or_default()
     }
 
+    /// The whole tree, or the fold of it that the search has taken up.
+    pub fn whole(&self) -> Vec<Piece> {
+        lock(&self.state).whole.clone()
+    }
+
     /// What the search has done, and a walker that has learnt from it.
     pub fn finish(self) -> (Work, Option<Walker<'f>>) {
         let mut state = lock(&self.state);
@@ -97,6 +113,12 @@ impl<'f> Sliced<'f> {
 }
 
 impl State<'_> {
+    fn begin_again(&mut self, pieces: Vec<Piece>) {
+        self.pending = pieces.iter().rev().cloned().collect();
+        (self.whole, self.folds, self.running) = (pieces, self.folds + 1, 0);
+        self.work.tally = Default::default();
+    }
+
     fn outcome(&self) -> Option<Turn> {
         let is_searched = self.pending.is_empty() && self.running == 0;
         self.counted

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::queue::{Chunk, Queue};
 use crate::count::Count;
 use crate::driver::error::SearchError;
-use crate::driver::progress::contest::Contest;
+use crate::driver::progress::contest::{Contest, Upset};
 use crate::driver::progress::scout::{Scout, Sighting};
 use crate::driver::tree::census::lock;
 use crate::driver::tree::forest::Forest;
@@ -44,6 +44,9 @@ pub(crate) struct Shared {
     pub sightings: Vec<Sighting>,
     /// What the census has found, if that ended the run.
     counted: Option<Count>,
+    /// How many times the run has begun again, and the name of the latest fold until it is collected.
+    folds: usize,
+    fold_name: Option<String>,
     idle: usize,
     /// Emptied buffers. Fresh ones would cost a page fault for every few dozen solutions.
     spare_buffers: Vec<Vec<u8>>,
@@ -55,6 +58,8 @@ pub(crate) struct News {
     pub pending: Vec<Ticket>,
     /// The count of the census, which takes the place of all results.
     pub counted: Option<Count>,
+    /// The name of a fold that has voided all earlier results of this run.
+    pub fold_name: Option<String>,
 }
 
 pub(crate) struct Crew<'s, 'a> {
@@ -85,6 +90,8 @@ impl<'s, 'a> Crew<'s, 'a> {
             scout: None,
             sightings: Vec::new(),
             counted: None,
+            folds: 0,
+            fold_name: None,
             idle: 0,
             spare_buffers: Vec::new(),
         });
@@ -108,7 +115,8 @@ impl<'s, 'a> Crew<'s, 'a> {
         if chunks.len() > 1 && shared.idle > 0 {
             self.work_ready.notify_all();
         }
-        Ok(News { chunks, pending: shared.queue.pending(), counted: shared.counted.clone() })
+        let (pending, counted) = (shared.queue.pending(), shared.counted.clone());
+        Ok(News { chunks, pending, counted, fold_name: shared.fold_name.take() })
     }
 
     pub fn recycle(&self, mut buffer: Vec<u8>) {
@@ -148,12 +156,24 @@ impl<'s, 'a> Crew<'s, 'a> {
         };
         let pending =
             || self.lock().queue.pending().iter().map(|t| Piece::clone(&t.piece)).collect();
-        if let Some(count) =
+        let Some(upset) =
             contest.follow_job(job, self.orders.forest, walker, pending, self.signals)
-        {
-            let mut shared = self.lock();
-            shared.queue.abandon();
-            shared.counted = Some(count);
+        else {
+            return;
+        };
+        let mut shared = self.lock();
+        match upset {
+            Upset::Counted(count) => {
+                shared.queue.abandon();
+                shared.counted = Some(count);
+            }
+            // The other threads may have ended the run meanwhile.
+            Upset::Folded(_) if shared.queue.is_searched() || self.signals.should_stop() => {}
+            Upset::Folded(fold) => {
+                (shared.folds, shared.fold_name) = (shared.folds + 1, Some(fold.name()));
+                shared.queue.begin_again(fold.pieces);
+                self.work_ready.notify_all();
+            }
         }
     }
 
@@ -161,7 +181,8 @@ impl<'s, 'a> Crew<'s, 'a> {
     /// at its speed, and takes no core of its own.
     fn scout_if_due(&self, walker: &mut Walker<'a>, method: &str) {
         let (age, mut shared) = (self.signals.clock.since(self.orders.started), self.lock());
-        let Some(mut scout) = shared.scout.take_if(|scout| scout.is_due(age, method)) else {
+        let folds = shared.folds;
+        let Some(mut scout) = shared.scout.take_if(|scout| scout.is_due(age, method, folds)) else {
             return;
         };
         let (pending, done) = (shared.queue.pending(), shared.queue.done);

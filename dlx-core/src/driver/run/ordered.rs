@@ -60,6 +60,7 @@ struct Run<'r, 's> {
     beside_census: Count,
     prospect: Prospect,
     counted_by: Option<&'static str>,
+    fold_name: String,
 }
 
 pub(crate) fn run<'r>(
@@ -87,7 +88,8 @@ pub(crate) fn run<'r>(
             Snapshot { pending, ..Snapshot::default() }
         }
         (None, Some(shard)) => {
-            let probing = forest.structure().0.and_then(|structure| structure.probing_cursor());
+            let probing =
+                forest.shortcuts().structure.and_then(|structure| structure.probing_cursor());
             let walker = match probing {
                 Some(cursor) => &mut Walker::new(cursor),
                 None => walker.insert(Walker::new(forest.cursor())),
@@ -111,7 +113,8 @@ pub(crate) fn run<'r>(
     } else {
         (state.pending.clone(), state.work.tally.get(0))
     };
-    let contest = Contest::new(forest, census_of, encoder.is_some(), settings.job_nodes.is_some());
+    let is_eager = settings.job_nodes.is_some();
+    let contest = Contest::new(forest, census_of, &state.pending, encoder.is_some(), is_eager);
     let room =
         encoder.map(|_| ROOM_A_THREAD.saturating_mul(settings.thread_count()).min(MOST_ROOM));
     let queue = Queue::new(std::mem::take(&mut state.pending), room);
@@ -134,6 +137,7 @@ pub(crate) fn run<'r>(
         beside_census,
         prospect: Prospect::default(),
         counted_by: None,
+        fold_name: String::new(),
     };
     let was_over = !is_new && run.is_over();
     if is_new {
@@ -238,7 +242,10 @@ impl<'r> Run<'r, '_> {
     }
 
     fn collect(&mut self, crew: &Crew<'_, 'r>) -> Result<(), SearchError> {
-        let News { chunks, pending, counted } = crew.collect()?;
+        let News { chunks, pending, counted, fold_name } = crew.collect()?;
+        if let Some(name) = fold_name.filter(|_| !self.is_at_limit()) {
+            (self.state.work.tally, self.fold_name) = (self.beginning.1.tally.clone(), name);
+        }
         self.pending = pending;
         let sightings = std::mem::take(&mut crew.lock().sightings);
         for sighting in sightings {
@@ -297,6 +304,14 @@ impl<'r> Run<'r, '_> {
 
     fn is_over(&self) -> bool {
         self.pending.is_empty() || self.is_at_limit()
+    }
+
+    fn method(&self) -> String {
+        match (self.counted_by, self.forest.method()) {
+            (Some(census), _) => census.to_owned(),
+            (None, Summary::BY_PROOF) => Summary::BY_PROOF.to_owned(),
+            (None, search) => format!("{search}{}", self.fold_name),
+        }
     }
 
     fn seconds(&self) -> f64 {
@@ -405,7 +420,7 @@ impl<'r> Run<'r, '_> {
             fraction: self.meter.of_search,
             nodes: self.state.work.nodes.into(),
             seconds: if was_over { self.state.seconds } else { self.seconds() },
-            method: self.counted_by.unwrap_or(self.forest.method()).to_owned(),
+            method: self.method(),
             shard: self.settings.shard,
             part: self.settings.shard.map(|_| Part {
                 format: Part::format_for(self.forest.excess_slot()),

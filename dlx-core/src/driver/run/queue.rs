@@ -103,6 +103,13 @@ impl Queue {
         self.slots.clear();
     }
 
+    /// Drops all pieces and solutions of a count, for these pieces.
+    pub fn begin_again(&mut self, pieces: Vec<Piece>) {
+        self.abandon();
+        self.banked.tally = Default::default();
+        self.insert(0, 0, pieces);
+    }
+
     /// Takes every result that no unfinished piece comes before.
     pub fn release(&mut self) -> Vec<Chunk> {
         let mut chunks = vec![Chunk { work: std::mem::take(&mut self.banked), ..Chunk::default() }];

@@ -60,7 +60,7 @@ pub(crate) fn run_random<'r>(
     warnings.iter().for_each(|warning| watcher.warning(warning));
     let mut encode = encoder.map(|new_encoder| new_encoder());
     let mut draws = Draws::new(forest, wanted, settings.seed);
-    let twin = forest.structure().0.map(|structure| structure.twin());
+    let twin = forest.shortcuts().structure.map(|structure| structure.twin());
     let mut doubt = twin.as_deref().map(|forest| Doubt {
         forest,
         count: Sliced::new(forest, false),

@@ -111,7 +111,8 @@ impl Sampler<'_> {
         wanted: usize,
         span: Span,
     ) -> Result<Vec<Vec<u32>>, Halt> {
-        let Some(factors) = forest.structure().0.and_then(|structure| structure.factors()) else {
+        let Some(factors) = forest.shortcuts().structure.and_then(|structure| structure.factors())
+        else {
             return self.draw_connected(forest, wanted, span);
         };
         let (mut solutions, each) = (vec![Vec::new(); wanted], span.1 / factors.len() as f64);
@@ -136,7 +137,7 @@ impl Sampler<'_> {
     ) -> Result<Vec<Vec<u32>>, Halt> {
         let Self { settings, dice, stage } = self;
         let signals = stage.signals;
-        if let Some(structure) = forest.structure().0 {
+        if let Some(structure) = forest.shortcuts().structure {
             stage.span = span;
             let mut walker = Walker::new(structure.fixed_cursor());
             let tree = survey(

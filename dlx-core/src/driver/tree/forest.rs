@@ -1,7 +1,8 @@
 //! What the driver needs to know of a search.
 
 use super::census::{Census, Order};
-use super::job::{Job, Visit};
+use super::folds::Folds;
+use super::job::{Job, Signals, Visit};
 use super::piece::Piece;
 use crate::driver::error::SearchError;
 
@@ -55,8 +56,8 @@ pub trait Forest: Send + Sync {
     fn use_first_tree(&mut self) {}
 
     #[doc(hidden)]
-    fn structure(&self) -> Shortcuts<'_> {
-        Shortcuts(None)
+    fn shortcuts(&self) -> Shortcuts<'_> {
+        Shortcuts::default()
     }
 
     /// A faster forest with the same count, used when no solution has to be listed.
@@ -112,8 +113,8 @@ impl<F: Forest + ?Sized> Forest for Box<F> {
         (**self).use_first_tree();
     }
 
-    fn structure(&self) -> Shortcuts<'_> {
-        (**self).structure()
+    fn shortcuts(&self) -> Shortcuts<'_> {
+        (**self).shortcuts()
     }
 
     fn counter(&self) -> Option<&dyn Forest> {
@@ -129,14 +130,23 @@ impl<F: Forest + ?Sized> Forest for Box<F> {
     }
 }
 
-/// Keeps [`Structure`] out of the public interface.
-pub struct Shortcuts<'f>(pub(crate) Option<&'f dyn Structure>);
+/// What a forest can do without walking its tree. This type keeps it out of the public interface.
+#[derive(Default)]
+pub struct Shortcuts<'f> {
+    pub(crate) counting: Option<&'f dyn Counting>,
+    pub(crate) structure: Option<&'f dyn Structure>,
+}
 
-/// What a forest can do without walking its tree.
-pub(crate) trait Structure {
-    /// A count of the solutions in some pieces.
+/// Quicker ways to count the solutions in some pieces.
+pub(crate) trait Counting {
     fn census(&self, pieces: Vec<Piece>) -> Box<dyn Census>;
 
+    /// It takes about the time that the signals have left, at most.
+    fn folds(&self, pieces: &[Piece], signals: &Signals<'_>) -> Folds;
+}
+
+/// What samples and shards can make use of.
+pub(crate) trait Structure {
     /// Its independent parts, if there are several. A solution is one of each of theirs.
     fn factors(&self) -> Option<Vec<Factor>>;
 

@@ -267,6 +267,22 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// Counts each solution that `search` finds so many `times`.
+    pub(crate) fn repeat<R>(&mut self, times: &Count, search: impl FnOnce(&mut Self) -> R) -> R {
+        let (earlier, large) = (self.solutions, std::mem::take(self.work.tally.slot_mut(0)));
+        let result = search(self);
+        let mut found = std::mem::replace(self.work.tally.slot_mut(0), large);
+        let few = std::mem::replace(&mut self.solutions, earlier) - earlier;
+        match times.to_u128().and_then(|times| times.checked_mul(few)).filter(|_| found == 0) {
+            Some(product) => self.add(0, product),
+            None => {
+                found += few;
+                self.add_remembered(&(&found * times), 0.0);
+            }
+        }
+        result
+    }
+
     /// Whether only this one node is wanted, for an estimate.
     pub fn is_sample(&self) -> bool {
         self.budget.is_sample

@@ -4,6 +4,7 @@ pub(crate) mod census;
 pub(crate) mod clock;
 pub(crate) mod dice;
 pub(crate) mod draws;
+pub(crate) mod folds;
 pub(crate) mod forest;
 pub(crate) mod job;
 pub(crate) mod piece;

@@ -44,7 +44,7 @@ struct Frame {
 /// An open branch.
 #[derive(Clone, Copy)]
 struct Level {
-    /// By its number in the table. `None` if the level has a frame of its own, and no moves.
+    /// By its number in the table. `None` if the level has a frame of its own instead.
     item: Option<usize>,
     frames: usize,
 }
@@ -135,7 +135,7 @@ impl<C: Measure> Whole<C> {
         self.states.truncate(frames * self.table().state_quads);
     }
 
-    /// Opens a level that has no moves, and a frame of its own.
+    /// Opens a level that has no item, and a frame of its own.
     fn enter_frame(&mut self) {
         self.push_frame();
         self.levels.push(Level { item: None, frames: self.frames.len() });
@@ -206,16 +206,16 @@ impl<C: Measure> Position for Whole<C> {
         ways
     }
 
-    fn enter_without(&mut self, option: u32) {
+    fn enter_without(&mut self, option: u32) -> bool {
         self.enter_frame();
-        if let Ok(number) = self.table().options.binary_search(&option) {
-            let top = self.top();
-            set::remove(&mut self.states[top..], number);
-        }
+        let Ok(number) = self.table().options.binary_search(&option) else { return false };
+        let (top, was_live) = (self.top(), set::contains(self.state(), number));
+        set::remove(&mut self.states[top..], number);
+        was_live
     }
 
     fn advance(&mut self, option: u32) {
-        let Some(&Level { item: Some(item), .. }) = self.levels.last() else { return };
+        let Some(&Level { item, .. }) = self.levels.last() else { return };
         let number = self.table().options.binary_search(&option).ok();
         let (parent, is_pruned) = (self.top(), self.forced_count().is_some());
         self.push_frame();
@@ -229,7 +229,11 @@ impl<C: Measure> Position for Whole<C> {
         mover.tables.trim(most_cached);
         mover.cpu.run(
             #[inline(always)]
-            || mover.make_move(0, before, item, number, state),
+            || match (item, number) {
+                (Some(item), _) => mover.make_move(0, before, item, number, state),
+                (None, Some(number)) => mover.take(0, number, state),
+                (None, None) => {}
+            },
         );
         // A move up here is seldom made twice, and wide effects would crowd all else out of the cache.
         if let Some(number) = is_fleeting {

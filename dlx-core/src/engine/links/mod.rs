@@ -44,6 +44,9 @@ use crate::model::givens::Start;
 use crate::model::matrix::{Cell, Matrix, NO_COLOUR};
 use crate::model::subproblem::Subproblem;
 
+/// The item of a level that is about one option.
+const NO_ITEM: u32 = u32::MAX;
+
 /// An open branch.
 #[derive(Debug)]
 struct Level {
@@ -232,17 +235,16 @@ impl Position for Links {
         ways
     }
 
-    fn enter_without(&mut self, option: u32) {
+    fn enter_without(&mut self, option: u32) -> bool {
         let first_tweak = self.tweaked.len();
-        self.levels.push(Level { item: u32::MAX, is_covered: false, first_tweak, made: ENOUGH });
+        self.levels.push(Level { item: NO_ITEM, is_covered: false, first_tweak, made: ENOUGH });
         // An item that is covered keeps its options in its list.
         let exists = (option as usize) < self.matrix.option_count();
         let mut items =
             if exists { self.matrix.option(option) } else { &[] }.iter().map(|cell| cell.item);
         let item = items.find(|&item| self.matrix.is_primary(item)).filter(|&i| self.is_open(i));
-        if let Some(node) = item.and_then(|item| self.lists.node_of(item, option)) {
-            self.tweak(node);
-        }
+        let node = item.and_then(|item| self.lists.node_of(item, option));
+        node.inspect(|&node| self.tweak(node)).is_some()
     }
 
     /// C5. [Try x_l.] In Algorithm M, M5 tweaks and M6 tries.
@@ -251,7 +253,8 @@ impl Position for Links {
         let Level { item, is_covered, .. } = *level;
         level.made = option;
         self.moves_made += 1;
-        while !is_covered && self.lists.options_of(item).next().is_some_and(|next| next <= option) {
+        let tweaks = !is_covered && item != NO_ITEM;
+        while tweaks && self.lists.options_of(item).next().is_some_and(|next| next <= option) {
             self.tweak(self.lists.down(item));
         }
         if option != ENOUGH {

@@ -3,11 +3,14 @@
 //!
 //! A secondary item with no live option is left out, however it came to that, which lets many more
 //! subproblems meet. The live options are exactly those whose items are all in the key, whose colours
-//! agree with it, and that no open item has passed over. So equal keys have equal counts.
+//! agree with it, that no open item has passed over, and that no step of the path has ruled out. So
+//! equal keys have equal counts. Those steps may be hundreds, so the key holds a 128-bit hash of them.
 
 use std::sync::Arc;
 
-use crate::engine::position::Position;
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::engine::position::{Choice, Position};
 use crate::engine::rules::ENOUGH;
 use crate::model::givens::Start;
 use crate::model::matrix::{Bounds, Matrix, NO_COLOUR};
@@ -23,6 +26,8 @@ pub(super) struct Keys {
     passed: Vec<u32>,
     /// The items with a multiplicity.
     multiple: Vec<u32>,
+    /// The sum of the hashes of the open choices that are not items.
+    narrowings: u128,
     secondaries: Vec<(u32, u32)>,
     key: Vec<u32>,
 }
@@ -30,8 +35,9 @@ pub(super) struct Keys {
 /// What it takes to undo a move.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Undo {
-    item: u32,
-    passed: u32,
+    option: u32,
+    /// The item that was branched on, if any, and what it had passed.
+    branch: Option<(u32, u32)>,
 }
 
 impl Keys {
@@ -43,18 +49,30 @@ impl Keys {
             passed: vec![0; matrix.primary_count()],
             multiple: bounds().filter(|(_, b)| **b != Bounds::ONCE).map(|(item, _)| item).collect(),
             matrix: Arc::clone(matrix),
+            narrowings: 0,
             secondaries: Vec::new(),
             key: Vec::new(),
         }
     }
 
-    pub fn advance(&mut self, item: u32, option: u32) -> Undo {
-        self.take(option, -1);
-        Undo { item, passed: std::mem::replace(&mut self.passed[item as usize], option + 1) }
+    pub fn enter(&mut self, choice: Choice) {
+        self.narrowings = self.narrowings.wrapping_add(narrowing(choice));
     }
 
-    pub fn retreat(&mut self, Undo { item, passed }: Undo) {
-        let option = std::mem::replace(&mut self.passed[item as usize], passed) - 1;
+    pub fn leave(&mut self, choice: Choice) {
+        self.narrowings = self.narrowings.wrapping_sub(narrowing(choice));
+    }
+
+    pub fn advance(&mut self, item: Option<u32>, option: u32) -> Undo {
+        self.take(option, -1);
+        let pass = |item| (item, std::mem::replace(&mut self.passed[item as usize], option + 1));
+        Undo { option, branch: item.map(pass) }
+    }
+
+    pub fn retreat(&mut self, Undo { option, branch }: Undo) {
+        if let Some((item, passed)) = branch {
+            self.passed[item as usize] = passed;
+        }
         self.take(option, 1);
     }
 
@@ -86,7 +104,10 @@ impl Keys {
         position.live_secondaries(&mut self.secondaries);
         self.key.clear();
         // Each tactic has its own entries, or one would do the other's work in a trial.
-        self.key.extend([0, position.tactic().place as u32]);
+        self.key.extend([0, 2 * position.tactic().place as u32 + u32::from(self.narrowings != 0)]);
+        if self.narrowings != 0 {
+            self.key.extend([0, 32, 64, 96].map(|shift| (self.narrowings >> shift) as u32));
+        }
         for &item in &self.multiple {
             let (room, passed) = (self.rooms[item as usize], self.passed[item as usize]);
             if room > 0 && (passed > 0 || room < self.matrix.bounds[item as usize].max) {
@@ -111,6 +132,11 @@ impl Keys {
         self.secondaries.iter().for_each(|&(item, _)| flip(&mut self.bits, item));
         &self.key
     }
+}
+
+#[inline]
+fn narrowing(choice: Choice) -> u128 {
+    if let Choice::Item(_) = choice { 0 } else { xxh3_128(&choice.number().to_le_bytes()) }
 }
 
 fn flip(bits: &mut [u32], item: u32) {

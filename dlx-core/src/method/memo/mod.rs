@@ -60,8 +60,7 @@ pub(super) struct Ledger {
     nodes: Vec<Node>,
     /// The place of the position's node.
     depth: usize,
-    /// The open choices that rule an option out, of which a key knows nothing.
-    narrowings: usize,
+
     /// Whether the position's node has been looked up in vain.
     has_missed: bool,
     /// Whether no node has been settled yet. Nothing can be recalled so early, and any search goes this
@@ -84,7 +83,7 @@ impl Ledger {
             credit: Credit::new(if memo == Memo::On { f64::INFINITY } else { stake }),
             nodes: vec![Node::default()],
             depth: 0,
-            narrowings: 0,
+
             has_missed: false,
             is_first_descent: true,
             hit: Subtotal::default(),
@@ -96,7 +95,7 @@ impl Ledger {
     }
 
     pub fn enter(&mut self, choice: Choice, width: usize) {
-        self.narrowings += usize::from(!matches!(choice, Choice::Item(_)));
+        self.keys.enter(choice);
         let node = &mut self.nodes[self.depth];
         if node.choice.replace(choice) != Some(choice) {
             (node.missing, node.next, node.subtotal) = (width, 0, Subtotal::default());
@@ -106,7 +105,8 @@ impl Ledger {
 
     pub fn advance(&mut self, step: u32) {
         let undo = match self.nodes[self.depth].choice {
-            Some(Choice::Item(item)) => Some(self.keys.advance(item, step)),
+            Some(Choice::Item(item)) => Some(self.keys.advance(Some(item), step)),
+            Some(Choice::With(_)) => Some(self.keys.advance(None, step)),
             _ => None,
         };
         self.depth += 1;
@@ -127,9 +127,9 @@ impl Ledger {
     /// The position must have left the choice already.
     pub fn leave(&mut self, position: &dyn Position) {
         let node = &mut self.nodes[self.depth];
-        if !matches!(node.choice, Some(Choice::Item(_))) {
-            self.narrowings -= 1;
-        } else if node.missing == 0 {
+        let Some(choice) = node.choice else { return };
+        self.keys.leave(choice);
+        if matches!(choice, Choice::Item(_)) && node.missing == 0 {
             node.choice = None;
             let subtotal = std::mem::take(&mut node.subtotal);
             self.conclude(position, &subtotal);
@@ -148,8 +148,7 @@ impl Ledger {
 
     /// Settles a node before its items are measured, where a key is so cheap that that is worth a try.
     pub fn recall_at_once(&mut self, position: &dyn Position, job: &mut Job<'_>) -> bool {
-        let payer =
-            self.nodes[self.depth].payer.filter(|_| self.keys.are_cheap() && self.narrowings == 0);
+        let payer = self.nodes[self.depth].payer.filter(|_| self.keys.are_cheap());
         self.has_missed = payer.is_some();
         payer.is_some_and(|payer| self.look_up(payer, position, job))
     }
@@ -159,7 +158,7 @@ impl Ledger {
         let class = Class::of(position.live_count());
         // A parent that has branched for the memo has paid for the move, in debt or not.
         let payer = self.nodes[self.depth].payer.or(self.credit.allows(class).then_some(class));
-        let Some(payer) = payer.filter(|_| self.narrowings == 0) else { return false };
+        let Some(payer) = payer else { return false };
         let is_known = !self.has_missed && self.look_up(payer, position, job);
         let node = &mut self.nodes[self.depth];
         (node.class, node.is_unpaid) = ((!is_known).then_some(class), self.is_first_descent);
@@ -188,7 +187,7 @@ impl Ledger {
     /// engine costs `setup`.
     pub fn branches(&mut self, position: &dyn Position, setup: u64) -> bool {
         let (node, class) = (&mut self.nodes[self.depth], Class::of(position.live_count()));
-        let branches = self.narrowings == 0 && self.credit.allows(class);
+        let branches = self.credit.allows(class);
         if let Some(payer) = node.payer.filter(|_| !branches) {
             self.credit.pay(payer, setup as f64);
         }

@@ -140,6 +140,11 @@ proptest! {
     }
 
     #[test]
+    fn folded_counts_survive_stops_and_shards(planted in super::symmetries::larger(), histories in vec(history(), 1..3)) {
+        check_count_in_shards(&planted.puzzle, Rule::Automatic, &histories);
+    }
+
+    #[test]
     fn wide_counts_survive_stops_and_shards(puzzle in wide(), rule in prop_oneof![Just(Rule::Fewest), shortcut()], histories in vec(history(), 2)) {
         check_count_in_shards(&puzzle, rule, &histories);
     }

@@ -9,6 +9,7 @@ mod long_runs;
 mod puzzles;
 mod structure;
 mod surveys;
+mod symmetries;
 mod tactics;
 
 use proptest::test_runner::{Config, RngSeed};

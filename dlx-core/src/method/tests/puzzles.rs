@@ -9,9 +9,11 @@ use proptest::sample::{select, subsequence};
 use crate::cpu::Backend;
 use crate::driver::search::Search;
 use crate::driver::summary::Summary;
+use crate::driver::tree::forest::Listing;
 use crate::engine::rules::Branching;
 use crate::engine::tuning::Tuning;
 use crate::method::choose::Engine;
+use crate::method::cover::Cover;
 use crate::method::exact_cover::ExactCover;
 use crate::method::memo::Memo;
 use crate::model::problem::Problem;
@@ -305,7 +307,7 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
     prop_oneof![plain_rule(), shortcut()]
 }
 
-pub fn list(search: Search<'_, ExactCover>) -> (Vec<Vec<usize>>, Summary) {
+pub fn list(search: Search<'_, impl Listing<Solution = Cover>>) -> (Vec<Vec<usize>>, Summary) {
     let mut covers = Vec::new();
     let summary = search.for_each(|cover| {
         covers.push(cover.options().to_vec());

@@ -11,7 +11,7 @@ use crate::count::Count;
 use crate::driver::summary::Status;
 use crate::driver::tree::census::{Census, Order, Turn};
 use crate::driver::tree::dice::Dice;
-use crate::driver::tree::forest::Structure;
+use crate::driver::tree::forest::Counting;
 use crate::driver::tree::job::Signals;
 use crate::driver::tree::piece::Piece;
 use crate::method::memo::Memo;
