@@ -26,6 +26,10 @@ pub struct ProblemFlags {
     /// The secondary columns of a matrix, by name or number, separated by commas
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     secondary: Vec<String>,
+
+    /// The column of a matrix that holds the costs, by name or number
+    #[arg(long, value_name = "NAME")]
+    cost_column: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -40,6 +44,12 @@ enum FormatName {
     Matrix,
     /// An object with "primary", "secondary" and "options"
     Json,
+    /// Either format of miniexact
+    Miniexact,
+    /// OR-Library's set partitioning
+    Orlib,
+    /// "p ec 3", then lines such as "s 1 2"
+    Ec,
 }
 
 impl ProblemFlags {
@@ -51,8 +61,14 @@ impl ProblemFlags {
             FormatName::Cover => Some(Format::Cover),
             FormatName::Matrix => Some(Format::Matrix),
             FormatName::Json => Some(Format::Json),
+            FormatName::Miniexact => Some(Format::Miniexact),
+            FormatName::Orlib => Some(Format::Orlib),
+            FormatName::Ec => Some(Format::Ec),
         };
-        let reader = Reader::new().format(format).secondary(&self.secondary);
+        let mut reader = Reader::new().format(format).secondary(&self.secondary);
+        if let Some(column) = &self.cost_column {
+            reader = reader.cost_column(column);
+        }
         let loaded = if is_stdin(path) {
             reader.name("stdin").read(io::stdin().lock())
         } else {

@@ -76,6 +76,7 @@ pub use method::observed::Event;
 pub use method::symmetry::classes::{Class, Classes};
 pub use method::symmetry::invariant::Invariant;
 pub use model::builder::{BuildError, Builder};
+pub use model::cost::{Cost, ParseCostError};
 pub use model::givens::Obstacle;
 pub use model::index::OptionIndex;
 pub use model::limits;

@@ -30,11 +30,9 @@ pub fn counts(workshop: &Workshop, cases: &[Case], earlier: Option<&Path>) -> Re
     for case in [&tilings].into_iter().chain(cases) {
         let solve = Program::dlx("solve")?;
         let before = solve.clone().built_at(earlier);
-        let [ours, theirs] =
-            best_of([&|| case.count(solve.clone(), CAP), &|| case.count(before.clone(), CAP)])?;
-        let what =
-            format!("{}: times as fast as the earlier build, in {:.2} s", case.name, ours.seconds);
-        at_least(what, theirs.seconds / ours.seconds, 3.0);
+        let seconds = |program: &Program| Ok(case.count(program.clone(), CAP)?.seconds);
+        let ratio = paired_ratio(|| seconds(&before), || seconds(&solve))?;
+        at_least(format!("{}: times as fast as the earlier build", case.name), ratio, 3.0);
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use dlx_core::verify::Verifier;
+use dlx_core::{Cost, Problem};
 use serde_json::{Value, json};
 
 use super::solve::entries_of;
@@ -50,6 +51,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             let is_wrong = record.fields.get("cover").is_some_and(|cover| *cover != expected());
             is_wrong.then(|| "its \"cover\" is not what its \"options\" hold".to_owned())
         });
+        let flaw = flaw.or_else(|| wrong_cost(&problem, &options, record.fields.get("cost")?));
         let flaw = flaw.or_else(|| {
             let mut set: Box<[u32]> = options.iter().map(|&option| option as u32).collect();
             set.sort_unstable();
@@ -65,4 +67,11 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     Output::stdout().record(&json!({ "verified": seen.len().to_string() }))?;
     Ok(Exit::Finished)
+}
+
+fn wrong_cost(problem: &Problem, options: &[usize], stated: &Value) -> Option<String> {
+    let text = stated.as_str().map_or_else(|| stated.to_string(), str::to_owned);
+    let cost = problem.cost_of(options);
+    (text.parse::<Cost>() != Ok(cost))
+        .then(|| format!("its \"cost\" is {text}, but its options cost {cost}"))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use foldhash::HashSet;
 
 use super::bit::could_be_row;
-use super::{Fault, Format, Loaded, Note};
+use super::{Fault, Format, Loaded, Note, miniexact};
 
 /// Chooses the format. `try_as` reads `head` in a format, where a glance does not settle it.
 pub(super) fn format(
@@ -13,15 +13,44 @@ pub(super) fn format(
     head: &str,
     try_as: impl Fn(Format) -> Option<Loaded>,
 ) -> Result<Format, Fault> {
-    let has_options = |loaded: Loaded| loaded.problem.option_count() > 0;
-    let candidates = match name.and_then(by_ending) {
-        Some(format @ (Format::Matrix | Format::Json)) => return Ok(format),
-        ending if let Some(what) = foreign_format(head) => {
-            // Items may be named anything, `p xc 1 2` too, and no other tool ends its files so.
-            let is_ours =
-                ending == Some(Format::Dlx) && try_as(Format::Dlx).is_some_and(has_options);
-            return if is_ours { Ok(Format::Dlx) } else { Err(Fault::ForeignFormat { what }) };
+    let ending = name.and_then(by_ending);
+    let own = own_format(ending, head, &try_as);
+    let own_options =
+        || own.as_ref().ok().and_then(|&own| Some(try_as(own)?.problem.option_count()));
+    // Items may be named anything, `<` and `p xc 1 2` too, so a sign yields to a file that reads as ours.
+    let is_ours = || {
+        let is_table = matches!(own, Ok(Format::Matrix)) && ending != Some(Format::Matrix);
+        !is_table && own_options().is_some_and(|options| options > 0)
+    };
+    let yields = |format| {
+        let (opens_as_ours, reads) =
+            (head.trim_start().starts_with(['|', '/']), try_as(format).is_some());
+        let lacks_semicolons = head.trim_start().starts_with('<') && !head.contains(';');
+        let is_doubtful =
+            ending == Some(Format::Dlx) || opens_as_ours || lacks_semicolons || !reads;
+        (is_doubtful && is_ours()) || (opens_as_ours && !reads && own_options().is_some())
+    };
+    match Sign::of(head) {
+        Some(Sign::Foreign(what)) if !is_ours() => Err(Fault::ForeignFormat { what }),
+        Some(Sign::Of(format)) if !yields(format) => Ok(format),
+        Some(Sign::Numbers)
+            if own.is_ok()
+                && own_options().is_none()
+                && (has_orlibs_lines(head) || try_as(Format::Orlib).is_some()) =>
+        {
+            Ok(Format::Orlib)
         }
+        _ => own,
+    }
+}
+
+/// Chooses among the formats that have no header or brackets to tell them by.
+fn own_format(
+    ending: Option<Format>,
+    head: &str,
+    try_as: impl Fn(Format) -> Option<Loaded>,
+) -> Result<Format, Fault> {
+    let candidates = match ending {
         Some(Format::Dlx) if head.trim_start().starts_with("//") => {
             vec![Format::Cover, Format::Dlx]
         }
@@ -69,7 +98,7 @@ pub(super) fn candidates(head: &str) -> Vec<Format> {
     candidates
 }
 
-fn by_ending(name: &str) -> Option<Format> {
+pub(super) fn by_ending(name: &str) -> Option<Format> {
     match Path::new(name).extension()?.to_str()?.to_ascii_lowercase().as_str() {
         "dlx" | "dlx-sharp" | "dlx-nonsharp" => Some(Format::Dlx),
         "xc" | "xcc" | "mcc" => Some(Format::Cover),
@@ -103,17 +132,46 @@ fn has_cover_marks(line: &str) -> bool {
     line.contains("//") || line.split_whitespace().any(|word| word == "\\" || has_bounds(word))
 }
 
-fn foreign_format(head: &str) -> Option<&'static str> {
-    let head = head.trim_start();
-    let first_line = head.lines().find(|line| *line != "c" && !line.starts_with("c "))?;
-    let words: Vec<&str> = first_line.split_whitespace().take(4).collect();
-    let opens_item_list = words.first().is_some_and(|w| w.starts_with('<') && !w.contains('>'));
-    match words[..] {
-        ["<?xml" | "<!DOCTYPE", ..] => Some("XML or HTML"),
-        ["p", "cnf" | "xc" | "xcc", size, _] if size.parse::<u64>().is_ok() => Some("DIMACS"),
-        _ if opens_item_list && head.contains('>') && head.contains(';') => {
-            Some("miniexact's format")
+/// What the start of a file shows of another tool.
+enum Sign {
+    Of(Format),
+    /// A format that is not read.
+    Foreign(&'static str),
+    /// Nothing but numbers, as in OR-Library's files and in many others.
+    Numbers,
+}
+
+impl Sign {
+    fn of(head: &str) -> Option<Self> {
+        let is_comment = |line: &str| {
+            miniexact::is_comment(line)
+                || line.split_whitespace().next().is_none_or(|word| word == "c")
+        };
+        let first_line = head.lines().find(|line| !is_comment(line))?;
+        let words: Vec<&str> = first_line.split_whitespace().take(4).collect();
+        let is_size = |word: &str| word.parse::<u64>().is_ok();
+        match words[..] {
+            ["<?xml" | "<!DOCTYPE", ..] => Some(Self::Foreign("XML or HTML")),
+            ["p", "cnf", size, _] if is_size(size) => Some(Self::Foreign("DIMACS")),
+            ["p", "xc" | "xcc", size, _] if is_size(size) => Some(Self::Of(Format::Miniexact)),
+            ["p", "ec", size, ..] if is_size(size) => Some(Self::Of(Format::Ec)),
+            [first, ..]
+                if first.starts_with('<') && (!first.contains('>') || head.contains(';')) =>
+            {
+                Some(Self::Of(Format::Miniexact))
+            }
+            [first, ..] if is_size(first) => {
+                let is_number = |word: &str| word.parse::<f64>().is_ok();
+                head.split_whitespace().all(is_number).then_some(Self::Numbers)
+            }
+            _ => None,
         }
-        _ => None,
     }
+}
+
+/// Whether there are two numbers on the first line, and more on another that is no row of a matrix.
+fn has_orlibs_lines(head: &str) -> bool {
+    let (mut lines, length) =
+        (head.trim_start().lines(), |line: &str| line.split_whitespace().take(3).count());
+    lines.next().map(length) == Some(2) && lines.any(|line| length(line) > 2 && !could_be_row(line))
 }

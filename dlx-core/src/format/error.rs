@@ -21,6 +21,8 @@ pub struct ReadError {
     pub(super) fault: Box<Fault>,
     /// A format in which the start of the file has no fault.
     pub(super) reads_as: Option<Format>,
+    /// Whether it was read as OR-Library's only because no other format fits.
+    pub(super) is_a_guess: bool,
 }
 
 impl ReadError {
@@ -37,7 +39,14 @@ impl ReadError {
 
 impl From<Fault> for ReadError {
     fn from(fault: Fault) -> Self {
-        Self { file: None, line: None, column: None, fault: Box::new(fault), reads_as: None }
+        Self {
+            file: None,
+            line: None,
+            column: None,
+            fault: Box::new(fault),
+            reads_as: None,
+            is_a_guess: false,
+        }
     }
 }
 
@@ -50,6 +59,12 @@ impl fmt::Display for ReadError {
             write!(f, "{}: ", place.join(", "))?;
         }
         write!(f, "{}", self.fault)?;
+        if self.is_a_guess {
+            write!(
+                f,
+                " (read as an OR-Library file, since it is all numbers and fits no other format)"
+            )?;
+        }
         self.reads_as.map_or(Ok(()), |format| {
             write!(f, " (the file looks like another format: try --input-format {format})")
         })
@@ -99,9 +114,11 @@ pub enum Fault {
 
     #[error("a second \"|\"; one bar divides the primary items from the secondary ones")]
     SecondBar,
-    #[error("{word:?} has a bar inside an option; a comment needs a line of its own")]
+    #[error(
+        "{word:?} has a bar inside an option; a cost is a word such as |5, and a comment needs a line of its own"
+    )]
     StrayBar { word: String },
-    #[error("{word:?} is a cost, and costs are not supported; remove it")]
+    #[error("{word:?} is not a cost; write a number such as 5, -3 or 0.25")]
     Cost { word: String },
 
     #[error("this row has length {found}, not {expected}; give every row a cell for each column")]
@@ -128,9 +145,39 @@ pub enum Fault {
     Json { message: String },
     #[error("{row:?} looks like a row with a typo; write 0 or 1, or begin a title with \"# \"")]
     MistypedRow { row: String },
+
+    #[error(
+        "--cost-column names {name:?}, which is no column; {}",
+        suggest(nearest, "give a name from the header, or a number from 0")
+    )]
+    UnknownCostColumn { name: String, nearest: Option<String> },
+    #[error("--cost-column is for a matrix; a {0} file marks its own costs")]
+    CostColumnOutsideMatrix(Format),
+    #[error(
+        "the cost {cell:?} may have a mark between thousands; write all costs without one, and with the same decimal mark"
+    )]
+    Thousands { cell: String },
+    #[error("expected {what}, not {found:?}")]
+    Expected { what: &'static str, found: String },
+    #[error("there is no item {item}; the header gives {count}, numbered from 1")]
+    NoSuchItem { item: usize, count: usize },
+    #[error("a list of items never ends; the file is cut short, or lacks a \"{bracket}\"")]
+    OpenBracket { bracket: char },
+    #[error("the last option does not end in 0; the file is cut short")]
+    OpenOption,
+    #[error(
+        "the file is cut short: it has {found} whole options of the {promised} that it announces"
+    )]
+    MissingOptions { found: usize, promised: usize },
+    #[error("there are more options than the {promised} that the file announces")]
+    ExtraOptions { promised: usize },
 }
 
 impl Fault {
+    pub(super) fn expected(what: &'static str, found: &str) -> Self {
+        Self::Expected { what, found: excerpt(found.trim()) }
+    }
+
     pub(super) fn at(self, line: usize) -> ReadError {
         ReadError { line: Some(line), ..self.into() }
     }

@@ -14,6 +14,12 @@ pub enum Format {
     Matrix,
     /// An object with the keys `primary`, `secondary` and `options`. Needs the feature `json`.
     Json,
+    /// Either format of miniexact: `< a b > [ x ] a x; b;`, or numbers after `p xcc 2 1`.
+    Miniexact,
+    /// OR-Library's set partitioning: two numbers, and then each option's cost, length and items.
+    Orlib,
+    /// A header `p ec 3`, and a line such as `s 1 2` for each option.
+    Ec,
 }
 
 impl fmt::Display for Format {
@@ -23,6 +29,9 @@ impl fmt::Display for Format {
             Self::Cover => "cover",
             Self::Matrix => "matrix",
             Self::Json => "json",
+            Self::Miniexact => "miniexact",
+            Self::Orlib => "orlib",
+            Self::Ec => "ec",
         })
     }
 }

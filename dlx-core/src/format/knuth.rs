@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::error::excerpt;
 use super::text::Text;
 use super::{Fault, Format, Note, ReadError};
+use crate::model::cost::Cost;
 use crate::model::matrix::Bounds;
 use crate::model::problem::Problem;
 
@@ -91,11 +92,19 @@ struct Parser {
     marks: Marks,
     section: Section,
     is_continued: bool,
+    /// Of the latest option, so far.
+    cost: Cost,
 }
 
 impl Parser {
     fn new(marks: Marks) -> Self {
-        Self { draft: Draft::default(), marks, section: Section::Start, is_continued: false }
+        Self {
+            draft: Draft::default(),
+            marks,
+            section: Section::Start,
+            is_continued: false,
+            cost: Cost::default(),
+        }
     }
 
     /// Whether the loose reading of the next line differs from this one.
@@ -120,7 +129,7 @@ impl Parser {
         if self.section == Section::Start {
             self.section = Section::Primary;
         } else if !self.is_continued {
-            self.section = Section::Options;
+            (self.section, self.cost) = (Section::Options, Cost::default());
             self.draft.start_option()?;
         }
         self.is_continued = continues;
@@ -167,12 +176,14 @@ impl Parser {
     }
 
     fn entry(&mut self, word: &str) -> Result<(), Fault> {
+        if let Some(cost) = word.strip_prefix('|').filter(|cost| !cost.is_empty()) {
+            self.cost = self.draft.set_cost_above(self.cost, cost)?;
+            return Ok(());
+        }
         // No name holds a bar, so a word with one fails first, and only then needs a closer look.
-        self.draft.add_entry(word).map_err(|fault| match (&fault, word.split_once('|')) {
-            (Fault::UnknownItem { item, .. }, Some((_, after))) if item.contains('|') => {
-                let word = excerpt(word);
-                let is_cost = after.starts_with(|first: char| first.is_ascii_digit());
-                if is_cost { Fault::Cost { word } } else { Fault::StrayBar { word } }
+        self.draft.add_entry(word).map_err(|fault| match &fault {
+            Fault::UnknownItem { item, .. } if item.contains('|') => {
+                Fault::StrayBar { word: excerpt(word) }
             }
             _ => fault,
         })

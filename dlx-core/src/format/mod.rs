@@ -1,6 +1,6 @@
 //! Problems as files.
 //!
-//! A [`Reader`] takes any of the four [`Format`]s, in any common encoding, and [`write_dlx`] writes
+//! A [`Reader`] takes any of the [`Format`]s, in any common encoding, and [`write_dlx`] writes
 //! Knuth's format. For a problem in a string, `parse` is the short way:
 //!
 //! ```
@@ -11,8 +11,10 @@
 //! ```
 
 mod bit;
+mod columns;
 mod detect;
 mod draft;
+mod ec;
 mod encoding;
 mod error;
 #[cfg(feature = "json")]
@@ -22,7 +24,9 @@ mod knuth;
 mod loaded;
 #[cfg(feature = "matrix")]
 mod matrix;
+mod miniexact;
 mod note;
+mod orlib;
 mod reader;
 mod text;
 mod write;

@@ -5,8 +5,9 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
+use super::columns::Columns;
 use super::text::Text;
-use super::{Fault, Format, Loaded, Note, ReadError, detect, knuth};
+use super::{Fault, Format, Loaded, Note, ReadError, detect, ec, knuth, miniexact, orlib};
 use crate::model::problem::Problem;
 
 /// A head longer than this is not kept for a second opinion on a file that fails.
@@ -28,7 +29,7 @@ const MAX_KEPT_HEAD_BYTES: usize = 1 << 20;
 pub struct Reader {
     name: Option<String>,
     format: Option<Format>,
-    secondary: Vec<String>,
+    columns: Columns,
 }
 
 impl Reader {
@@ -51,7 +52,14 @@ impl Reader {
     ///
     /// Naming any for a file in another format is an error.
     pub fn secondary(mut self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.secondary.extend(columns.into_iter().map(Into::into));
+        self.columns.secondary.extend(columns.into_iter().map(Into::into));
+        self
+    }
+
+    /// Takes the costs from a column of a matrix: by its name, or by its number from 0 among all the cells of
+    /// a row. Naming one for a file in another format is an error.
+    pub fn cost_column(mut self, column: impl Into<String>) -> Self {
+        self.columns.cost = Some(column.into().trim().to_owned());
         self
     }
 
@@ -70,8 +78,14 @@ impl Reader {
     }
 
     fn read_named(&self, name: Option<&str>, text: &mut Text) -> Result<Loaded, ReadError> {
-        let loaded = match self.format {
-            Some(format) => parse(text, format, &self.secondary),
+        // With its costs still in it, a table does not look like one.
+        let costed = self
+            .columns
+            .cost
+            .as_ref()
+            .map(|_| name.and_then(detect::by_ending).unwrap_or(Format::Matrix));
+        let loaded = match self.format.or(costed) {
+            Some(format) => parse(text, format, &self.columns),
             None => self.detect_and_parse(name, text),
         };
         loaded.map_err(|error| ReadError { file: name.map(str::to_owned), ..error })
@@ -81,12 +95,16 @@ impl Reader {
         let head = text.head()?;
         let format = detect::format(name, head, |format| try_parse(head, format))?;
         let head = if head.len() <= MAX_KEPT_HEAD_BYTES { head.to_owned() } else { String::new() };
-        parse(text, format, &self.secondary).map_err(|error| {
+        parse(text, format, &self.columns).map_err(|error| {
             let fits = |&format: &Format| {
                 try_parse(&head, format).is_some_and(|loaded| loaded.problem.option_count() > 0)
             };
             let reads_as = detect::candidates(&head).into_iter().find(fits);
-            ReadError { reads_as: reads_as.filter(|_| !fits(&format)), ..error }
+            ReadError {
+                reads_as: reads_as.filter(|_| !fits(&format)),
+                is_a_guess: format == Format::Orlib,
+                ..error
+            }
         })
     }
 }
@@ -120,17 +138,22 @@ pub fn read_lines<'a>(
 }
 
 fn try_parse(head: &str, format: Format) -> Option<Loaded> {
-    parse(&mut Text::new(head.as_bytes()), format, &[]).ok()
+    parse(&mut Text::new(head.as_bytes()), format, &Columns::default()).ok()
 }
 
-fn parse(text: &mut Text, format: Format, secondary: &[String]) -> Result<Loaded, ReadError> {
-    if format != Format::Matrix && !secondary.is_empty() {
+fn parse(text: &mut Text, format: Format, columns: &Columns) -> Result<Loaded, ReadError> {
+    if format != Format::Matrix && !columns.secondary.is_empty() {
         return Err(Fault::SecondaryOutsideMatrix(format).into());
+    } else if format != Format::Matrix && columns.cost.is_some() {
+        return Err(Fault::CostColumnOutsideMatrix(format).into());
     }
     let (problem, mut notes) = match format {
         Format::Dlx | Format::Cover => knuth::read(text, format)?,
+        Format::Miniexact => (miniexact::read(text)?, Vec::new()),
+        Format::Orlib => (orlib::read(text)?, Vec::new()),
+        Format::Ec => (ec::read(text)?, Vec::new()),
         #[cfg(feature = "matrix")]
-        Format::Matrix => super::matrix::read(text, secondary)?,
+        Format::Matrix => super::matrix::read(text, columns)?,
         #[cfg(feature = "json")]
         Format::Json => (super::json::read(text)?, Vec::new()),
         #[cfg(not(all(feature = "matrix", feature = "json")))]

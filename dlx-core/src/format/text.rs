@@ -69,6 +69,17 @@ impl<'a> Text<'a> {
         Ok(Some((self.lines_taken, &rest[..length])))
     }
 
+    /// Shows `take` each line that is left, and gives its fault that line's number.
+    pub fn for_each_line(
+        &mut self,
+        mut take: impl FnMut(&str) -> Result<(), Fault>,
+    ) -> Result<(), ReadError> {
+        while let Some((number, line)) = self.next_line()? {
+            take(line).map_err(|fault| fault.at(number))?;
+        }
+        Ok(())
+    }
+
     /// Says so if the encoding had to be guessed.
     pub fn encoding_note(&self) -> Option<Note> {
         self.encoding_note.clone()

@@ -27,7 +27,7 @@ pub enum WriteError {
     NoPrimaryItem,
 }
 
-/// Writes a problem in Knuth's format, so that reading it gives the same items and options.
+/// Writes a problem in Knuth's format, so that reading it gives the same items, options and costs.
 ///
 /// The format has no labels; each becomes a comment above its option. The output is buffered here.
 ///
@@ -107,6 +107,9 @@ fn write_option<I>(
         if cell.colour != NO_COLOUR {
             write!(output, ":{}", problem.colours[cell.colour as usize - 1])?;
         }
+    }
+    if problem.has_costs() {
+        write!(output, " |{}", problem.cost_of(&[option]))?;
     }
     writeln!(output)
 }

@@ -10,7 +10,8 @@ use foldhash::fast::RandomState;
 use indexmap::map::Entry;
 use indexmap::{IndexMap, IndexSet};
 
-use super::limits::{MAX_ENTRIES, MAX_ITEMS, MAX_OPTIONS};
+use super::cost::{Cost, Costs};
+use super::limits::{MAX_COST_DIGITS, MAX_ENTRIES, MAX_ITEMS, MAX_OPTIONS};
 use super::matrix::{Bounds, Cell, Matrix, NO_COLOUR};
 use super::problem::Problem;
 
@@ -29,10 +30,17 @@ pub enum BuildError {
     RepeatedItem { option: usize, item: String },
     #[error("option {option} colours the primary item {item}; only secondary items take colours")]
     ColouredPrimary { option: usize, item: String },
-    #[error("a colour or a label was given before the first option")]
+    #[error("a colour, a cost or a label was given before the first option")]
     NoOption,
     #[error("the problem has more than {limit} {what}")]
     TooLarge { what: &'static str, limit: usize },
+}
+
+impl BuildError {
+    pub(crate) const LONG_COST: Self = Self::TooLarge {
+        what: "digits in a cost, when all are written with the same decimals",
+        limit: MAX_COST_DIGITS,
+    };
 }
 
 /// Builds a [`Problem`]. Declare each item before an option names it.
@@ -62,6 +70,9 @@ pub struct Builder<I> {
     labels: BTreeMap<usize, String>,
     starts: Vec<u32>,
     cells: Vec<Cell>,
+    /// Up to the latest option that has one, and the most digits before and after the point in any.
+    costs: Vec<Cost>,
+    cost_digits: (u32, u32),
     error: Option<BuildError>,
 }
 
@@ -88,6 +99,8 @@ impl<I> Default for Builder<I> {
             labels: BTreeMap::new(),
             starts: Vec::new(),
             cells: Vec::new(),
+            costs: Vec::new(),
+            cost_digits: (0, 0),
             error: None,
         }
     }
@@ -127,6 +140,12 @@ impl<I: Eq + Hash + Debug> Builder<I> {
         self.attempt(|this| this.add_entry(&item, Some(&colour.to_string())))
     }
 
+    /// Gives the latest option a cost: a whole number, or a [`Cost`] with decimals. See
+    /// [`MAX_COST_DIGITS`] for the limit.
+    pub fn cost(&mut self, cost: impl Into<Cost>) -> &mut Self {
+        self.attempt(|this| this.set_cost(cost.into()))
+    }
+
     /// Gives the latest option a label.
     pub fn label(&mut self, label: impl Into<String>) -> &mut Self {
         self.attempt(|this| {
@@ -137,7 +156,8 @@ impl<I: Eq + Hash + Debug> Builder<I> {
 
     /// Returns the problem, or the first mistake, and leaves the builder empty.
     pub fn build(&mut self) -> Result<Problem<I>, BuildError> {
-        let Self { items, colours, labels, mut starts, mut cells, error } = std::mem::take(self);
+        let Self { items, colours, labels, mut starts, mut cells, mut costs, cost_digits, error } =
+            std::mem::take(self);
         if let Some(error) = error {
             return Err(error);
         }
@@ -149,11 +169,17 @@ impl<I: Eq + Hash + Debug> Builder<I> {
             )
             .collect();
         cells.iter_mut().for_each(|cell| cell.item = numbers[cell.item as usize]);
+        if !costs.is_empty() {
+            costs.resize(starts.len(), Cost::default());
+        }
+        let decimals = cost_digits.1;
+        let units = costs.iter().map(|cost| cost.units_at(decimals).expect("it has few digits"));
+        let costs = Costs { units: units.collect(), decimals };
         starts.push(cells.len() as u32);
         let mut items = Vec::from_iter(items);
         items.sort_by_key(|(_, item)| item.bounds.is_none());
         Ok(Problem {
-            matrix: Matrix { item_count: items.len(), bounds, starts, cells }.into(),
+            matrix: Matrix { item_count: items.len(), bounds, starts, cells, costs }.into(),
             items: items.into_iter().map(|(name, _)| name).collect(),
             colours: colours.into_iter().collect(),
             labels,
@@ -171,7 +197,7 @@ impl<I: Eq + Hash + Debug> Builder<I> {
         self.starts.len().checked_sub(1).ok_or(BuildError::NoOption)
     }
 
-    // The readers use the next three directly: they need each error at once, to name its line.
+    // The readers use the next four directly: they need each error at once, to name its line.
 
     /// Declares a primary item with its bounds, or a secondary one with `None`.
     pub(crate) fn declare(&mut self, item: I, bounds: Option<Bounds>) -> Result<(), BuildError> {
@@ -191,6 +217,17 @@ impl<I: Eq + Hash + Debug> Builder<I> {
     pub(crate) fn start_option(&mut self) -> Result<(), BuildError> {
         check_room(self.starts.len(), MAX_OPTIONS, "options")?;
         self.starts.push(self.cells.len() as u32);
+        Ok(())
+    }
+
+    pub(crate) fn set_cost(&mut self, cost: Cost) -> Result<(), BuildError> {
+        let (option, (whole, decimals)) = (self.latest_option()?, cost.digits());
+        self.cost_digits = (self.cost_digits.0.max(whole), self.cost_digits.1.max(decimals));
+        if (self.cost_digits.0 + self.cost_digits.1) as usize > MAX_COST_DIGITS {
+            return Err(BuildError::LONG_COST);
+        }
+        self.costs.resize(option, Cost::default());
+        self.costs.push(cost);
         Ok(())
     }
 

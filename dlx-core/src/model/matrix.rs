@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::cost::Costs;
+
 /// The colour of an entry that has none. Real colours count from 1.
 pub(crate) const NO_COLOUR: u32 = 0;
 
@@ -41,6 +43,7 @@ pub(crate) struct Matrix {
     /// Option `k` is `cells[starts[k]..starts[k + 1]]`.
     pub starts: Vec<u32>,
     pub cells: Vec<Cell>,
+    pub costs: Costs,
 }
 
 impl Matrix {
@@ -73,7 +76,7 @@ impl Matrix {
         self.option(option).iter().any(|cell| self.is_primary(cell.item))
     }
 
-    /// A hash of everything but the names. Checkpoints store it, so it must never change.
+    /// A hash of everything but the names and the costs. Checkpoints store it, so it must never change.
     pub fn fingerprint(&self) -> u128 {
         let sizes = [self.item_count, self.primary_count(), self.option_count()];
         let words = (sizes.into_iter().map(|size| size as u32))

@@ -1,6 +1,7 @@
 //! What a problem is: its names, its matrix of numbers, and the givens on it.
 
 pub(crate) mod builder;
+pub(crate) mod cost;
 pub(crate) mod givens;
 pub(crate) mod index;
 pub mod limits;

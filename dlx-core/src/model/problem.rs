@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::cost::Cost;
 use super::matrix::{Matrix, NO_COLOUR};
 
 /// An exact-cover problem over items of the caller's own type `I`.
@@ -85,6 +86,17 @@ impl<I> Problem<I> {
     /// The label of an option, if it has one.
     pub fn label(&self, option: usize) -> Option<&str> {
         self.labels.get(&option).map(String::as_str)
+    }
+
+    /// Whether any option was given a cost. Those that were not then cost 0.
+    pub fn has_costs(&self) -> bool {
+        !self.matrix.costs.units.is_empty()
+    }
+
+    /// The sum of some options' costs. In a problem with no costs, each option costs 1.
+    pub fn cost_of(&self, options: &[usize]) -> Cost {
+        let known = options.iter().filter(|&&option| option < self.option_count());
+        self.matrix.costs.as_cost(self.matrix.costs.sum(known.map(|&option| option as u32)))
     }
 
     /// The options that have no primary item. They keep their numbers and are never chosen.

@@ -23,7 +23,7 @@ impl Subproblem {
         }
     }
 
-    /// As a problem of its own, with its options in the same order. `taken` is how many options each
+    /// As a problem of its own, with its options in the same order and no costs. `taken` is how many options each
     /// item has already. A colour that has been given needs no record, since all that is live agrees.
     pub fn extract(&self, matrix: &Matrix, taken: &[u32]) -> Matrix {
         let left = |&item: &u32| {
@@ -40,6 +40,6 @@ impl Subproblem {
             starts.push(cells.len() as u32);
         }
         let bounds = self.items.iter().map(left).collect();
-        Matrix { item_count: numbers.len(), bounds, starts, cells }
+        Matrix { item_count: numbers.len(), bounds, starts, cells, costs: Default::default() }
     }
 }

@@ -67,16 +67,11 @@ fn items_may_look_like_the_header_of_another_format() {
 }
 
 #[test]
-fn the_formats_of_other_tools_are_named() {
+fn formats_that_are_not_read_are_named() {
     for name in ["-", "p.dlx"] {
         assert_refuses(
             name,
-            &[
-                ("< u v > [ x ] u x; v;", "miniexact"),
-                ("<u v>\nu;\nv;\n", "miniexact"),
-                ("c note\np cnf 2 1\n1 -2 0\n", "DIMACS"),
-                ("<?xml version=\"1.0\"?>\n", "XML"),
-            ],
+            &[("c note\np cnf 2 1\n1 -2 0\n", "DIMACS"), ("<?xml version=\"1.0\"?>\n", "XML")],
         );
     }
 }

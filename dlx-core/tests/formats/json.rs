@@ -33,7 +33,7 @@ fn refusals_name_the_place_and_the_remedy() {
         &[
             (" \n", "no items"),
             (r#"{"primery": []}"#, r#"unknown key "primery"; did you mean "primary"?"#),
-            (r#"{"options": [{"cost": 5}]}"#, r#"unknown key "cost"; use label, items"#),
+            (r#"{"options": [{"weight": 5}]}"#, r#"unknown key "weight"; use label, items, cost"#),
             (r#"{"primary": ["u"]}"#, "missing field `options`"),
             (r#"{"primary": [], "primary": []}"#, "duplicate field `primary`"),
             (

@@ -74,7 +74,7 @@ fn refusals_name_the_line_the_item_and_the_remedy() {
             ("u | 2|x\n", "only primary items"),
             ("u x:1\n", r#""x:1" cannot name an item"#),
             ("u | x |y\n", r#"line 1: a second "|""#),
-            ("u\nu |12\n", r#"line 2: "|12" is a cost"#),
+            ("u\nu|12\n", r#"line 2: "u|12" has a bar inside"#),
             ("u\nu | why\n", "a comment needs a line of its own"),
         ],
     );

@@ -3,8 +3,11 @@
 mod encodings;
 mod knuth;
 mod limits;
+mod other_tools;
 mod properties;
 
+#[cfg(all(feature = "matrix", feature = "json"))]
+mod costs;
 #[cfg(all(feature = "matrix", feature = "json"))]
 mod detection;
 #[cfg(feature = "json")]
@@ -20,7 +23,7 @@ fn load(name: &str, content: impl AsRef<[u8]>) -> Loaded {
     Reader::new().name(name).read(content.as_ref()).unwrap_or_else(|error| panic!("{error}"))
 }
 
-/// A whole problem on one line: `a b[1:2] | x / a x:red / label=b`.
+/// A whole problem on one line: `a b[1:2] | x / a x:red / label=b $5`.
 fn outline(problem: &Problem) -> String {
     let primary = problem.primary_items().iter().zip(problem.multiplicities());
     let mut items: Vec<String> = primary
@@ -35,7 +38,8 @@ fn outline(problem: &Problem) -> String {
     let options = (0..problem.option_count()).map(|option| {
         let entries: Vec<String> = problem.option(option).map(|entry| entry.to_string()).collect();
         let label = problem.label(option).map(|label| format!("{label}=")).unwrap_or_default();
-        format!(" / {label}{}", entries.join(" "))
+        let cost = problem.has_costs().then(|| format!(" ${}", problem.cost_of(&[option])));
+        format!(" / {label}{}{}", entries.join(" "), cost.unwrap_or_default())
     });
     items.join(" ") + &options.collect::<String>()
 }

@@ -1,13 +1,17 @@
 //! Seeded random problems and files.
 
-use dlx_core::Problem;
 use dlx_core::format::{Format, Reader, write_dlx};
+use dlx_core::{Cost, Problem};
 use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-const SAMPLES: [&str; 5] = [
+const SAMPLES: [&str; 9] = [
+    "<u v:0;2> [x]\nu x:1 $2; v;\n",
+    "p xcc 2 1\n1 3 -1 $2 0\n2 0\n",
+    "2 2\n5 1 1\n7 2 1 2\n",
+    "c n\np ec 2\ns 1 2\n",
     "| title\n1:2|u v | x\nu x:red\nv x\n",
     "// title\nu[0:2] \\\n v | x\nu x:1 // note\n",
     "Rota\n,u,\"v w\"\nday,1,0\n#2,,True\n",
@@ -16,21 +20,25 @@ const SAMPLES: [&str; 5] = [
 ];
 
 /// Bytes that mean something to one reader or another.
-const MARKS: &[u8] = b"0011 \t\n\n\r,,;|:#/\\\"[]{}.eu\xc3\xa9\xff";
+const MARKS: &[u8] = b"0011 \t\n\n\r,,;|:#/\\\"[]{}<>$-.eu\xc3\xa9\xff";
 
 /// Problems with names that look like the marks of other formats.
 fn problems() -> impl Strategy<Value = Problem> {
     let names = btree_set(r#"[01a/\\#,;"<>{\[\]é\u{feff}]{1,3}"#, 1..7);
     let entries = btree_map(0..7usize, prop::option::of("[a:|/]{1,2}"), 1..4);
-    (names, vec((0..3u32, 0..3u32), 1..7), vec(entries, 0..6)).prop_map(
-        |(names, bounds, options)| {
+    (
+        names,
+        vec((0..3u32, 0..3u32), 1..7),
+        vec((entries, prop::option::weighted(0.2, "-?[0-9]{1,9}\\.[0-9]{0,9}")), 0..6),
+    )
+        .prop_map(|(names, bounds, options)| {
             let names: Vec<String> = names.into_iter().collect();
             let mut builder = Problem::builder();
             for (name, &(min, slack)) in names.iter().zip(&bounds) {
                 builder.primary_within([name.clone()], min..=(min + slack).max(1));
             }
             builder.secondary(names.iter().skip(bounds.len()).cloned());
-            for mut entries in options {
+            for (mut entries, cost) in options {
                 entries.retain(|&item, _| item < names.len());
                 let (coloured, mut plain): (Vec<_>, Vec<_>) = (entries.into_iter())
                     .partition(|(item, colour)| *item >= bounds.len() && colour.is_some());
@@ -41,10 +49,12 @@ fn problems() -> impl Strategy<Value = Problem> {
                 for (item, colour) in coloured {
                     builder.colour(names[item].clone(), colour.unwrap());
                 }
+                if let Some(cost) = cost {
+                    builder.cost(cost.parse::<Cost>().unwrap());
+                }
             }
             builder.build().unwrap()
-        },
-    )
+        })
 }
 
 fn mutated_samples() -> impl Strategy<Value = Vec<u8>> {
@@ -79,7 +89,7 @@ proptest! {
         bytes in prop_oneof![vec(any::<u8>(), 0..40), vec(select(MARKS), 0..40), mutated_samples()],
     ) {
         let lines = 1 + bytes.iter().filter(|byte| b"\r\n".contains(byte)).count();
-        let formats = [Format::Dlx, Format::Cover, Format::Matrix, Format::Json];
+        let formats = [Format::Dlx, Format::Cover, Format::Matrix, Format::Json, Format::Miniexact, Format::Orlib, Format::Ec];
         for format in formats.map(Some).into_iter().chain([None]) {
             if let Err(error) = Reader::new().name("p").format(format).read(&bytes[..]) {
                 prop_assert!(error.line().is_none_or(|line| (1..=lines).contains(&line)), "{}", error);

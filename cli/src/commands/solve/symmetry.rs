@@ -10,7 +10,7 @@ use dlx_core::{Problem, Symmetry};
 use serde::Deserialize;
 use serde_json::{Deserializer, Value};
 
-use crate::exit::warn;
+use crate::exit::note;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Symmetry")]
@@ -60,7 +60,7 @@ pub fn read_maps(path: &Path, problem: &Problem) -> Result<Vec<Symmetry>> {
         }
     }
     if text.trim().is_empty() {
-        warn(format_args!("{name} is empty"));
+        note(format_args!("{name} is empty, so it gives no symmetry"));
     }
     Ok(maps)
 }

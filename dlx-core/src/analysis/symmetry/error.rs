@@ -14,25 +14,26 @@ pub enum SymmetryError {
     #[error("the map takes {item} to {image}, which is of another kind or has other bounds")]
     Unlike { item: String, image: String },
     #[error(
-        "the map is no symmetry: it takes option {option} to {{{image}}}, and the problem has {}",
-        if *is_a_copy { "fewer copies of that" } else { "no such option" }
+        "the map is no symmetry: it takes option {option} to {{{image}}}, and the problem has {lack}"
     )]
-    NoImage { option: usize, image: String, is_a_copy: bool },
+    NoImage { option: usize, image: String, lack: &'static str },
     #[error(
-        "a map does not keep the givens: it takes the {} option {option} to option {image}, which is not",
+        "a map does not keep the givens: it takes the {} option {option} to option {image}, which is not {0}",
         if *is_required { "required" } else { "forbidden" }
     )]
     MovesGiven { option: usize, image: usize, is_required: bool },
     #[error("a symmetry belongs to another problem")]
     Foreign,
-    #[error("the search for symmetries gave up before it had the whole group")]
+    #[error(
+        "the search for symmetries gave up before it had the whole group; allow it a longer --time-limit"
+    )]
     GaveUp,
     #[error(
-        "the group has more than {limit} symmetries, too many to sort the solutions into classes; give a smaller one"
+        "the group has more than {limit} symmetries, too many to sort the solutions into classes; give a smaller one with --symmetries"
     )]
     TooMany { limit: usize },
     #[error(
-        "the orbits of options cover an item in different amounts, and its multiplicity is too large for that"
+        "the orbits of options cover an item in different amounts, and adding those up to its multiplicity would take over two million more options"
     )]
     LargeMultiplicity,
 }

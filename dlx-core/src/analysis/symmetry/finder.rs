@@ -24,16 +24,19 @@ pub(crate) struct Found {
     pub generators: Vec<Map>,
     /// The order of the whole group, if they generate it.
     pub order: Option<Count>,
+    /// The order of some part of it.
+    pub least_order: Count,
     /// Whether some items look alike, which is a sign of symmetry if the search was cut short.
     pub has_lookalikes: bool,
 }
 
-/// The symmetries that keep each option's `mark`, as far as they are found while `goes_on` holds.
+/// The symmetries that keep each option's `mark`, as far as they are found while `goes_on` holds. That
+/// hears how many there are at least.
 pub(crate) fn find<M: Hash + Eq>(
     matrix: &Matrix,
     mark: impl Fn(u32) -> M,
     colours: Colours,
-    goes_on: &dyn Fn() -> bool,
+    goes_on: &dyn Fn(&Count) -> bool,
 ) -> Found {
     let graph = Graph::new(matrix, mark, colours);
     let mut finder = Finder {
@@ -45,10 +48,11 @@ pub(crate) fn find<M: Hash + Eq>(
         automorphisms: Vec::new(),
         generators: Vec::new(),
         has_lookalikes: false,
-        patience: Patience { goes_on, next_poll: 0, has_run_out: false },
+        patience: Patience { goes_on, order: 1_u64.into(), next_poll: 0, has_run_out: false },
     };
-    let order = finder.run();
-    Found { generators: finder.generators, order, has_lookalikes: finder.has_lookalikes }
+    let is_whole = finder.run().is_some();
+    let Finder { generators, has_lookalikes, patience: Patience { order, .. }, .. } = finder;
+    Found { generators, order: is_whole.then(|| order.clone()), least_order: order, has_lookalikes }
 }
 
 /// One level of the first path.
@@ -77,7 +81,9 @@ impl Attempt {
 }
 
 struct Patience<'p> {
-    goes_on: &'p dyn Fn() -> bool,
+    goes_on: &'p dyn Fn(&Count) -> bool,
+    /// Of the symmetries that fix the levels which are not done.
+    order: Count,
     next_poll: usize,
     has_run_out: bool,
 }
@@ -86,7 +92,7 @@ impl Patience<'_> {
     fn lasts(&mut self, effort: usize) -> bool {
         if effort >= self.next_poll {
             self.next_poll = effort + POLL_EFFORT;
-            self.has_run_out |= !(self.goes_on)();
+            self.has_run_out |= !(self.goes_on)(&self.order);
         }
         !self.has_run_out
     }
@@ -108,7 +114,7 @@ struct Finder<'f> {
 
 /// Each step returns `None` once patience has run out.
 impl Finder<'_> {
-    fn run(&mut self) -> Option<Count> {
+    fn run(&mut self) -> Option<()> {
         self.refine_freely()?;
         while let Some(cell) = self.partition.largest_cell() {
             self.has_lookalikes = true;
@@ -118,11 +124,12 @@ impl Finder<'_> {
             self.path.push(Level { mark, cell, vertex, digests });
         }
         self.leaf = self.partition.vertices[..self.graph.first_option as usize].to_vec();
-        let mut order = Count::from(1_u64);
+
         for depth in (0..self.path.len()).rev() {
-            order *= &(self.complete_orbit(depth)? as u64).into();
+            let orbit = self.complete_orbit(depth)? as u64;
+            self.patience.order *= &orbit.into();
         }
-        Some(order)
+        Some(())
     }
 
     fn refine_freely(&mut self) -> Option<Vec<u64>> {

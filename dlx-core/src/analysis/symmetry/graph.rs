@@ -45,7 +45,7 @@ impl Graph {
         }
 
         let (mut colours, mut edges) = (IndexSet::default(), Vec::new());
-        for (option, cells) in (0..).zip(catalogue.copies.keys()) {
+        for (option, (cells, _)) in (0..).zip(catalogue.copies.keys()) {
             for &Cell { item, colour } in cells {
                 let mut vertex = vertex_of_item[item as usize];
                 if twins[vertex as usize][0] == item {
@@ -64,7 +64,10 @@ impl Graph {
         add_kinds(&mut kinds, twins.iter().map(|t| (matrix.bounds.get(t[0] as usize), t.len())));
         add_kinds(&mut kinds, colours.iter().map(|&(_, c)| (rule == Colours::Kept).then_some(c)));
         let marks = |copies: &Vec<u32>| Vec::from_iter(copies.iter().map(|&option| mark(option)));
-        add_kinds(&mut kinds, catalogue.copies.values().map(marks));
+        add_kinds(
+            &mut kinds,
+            catalogue.copies.iter().map(|((_, cost), copies)| (cost, marks(copies))),
+        );
         let (starts, ends_of_edges) = adjacency(kinds.len(), &edges);
         Self {
             kinds,
@@ -130,7 +133,7 @@ impl Graph {
 
 fn twins(matrix: &Matrix, catalogue: &Catalogue) -> Vec<Vec<u32>> {
     let mut columns = vec![Vec::new(); matrix.item_count];
-    for (option, cells) in (0_u32..).zip(catalogue.copies.keys()) {
+    for (option, (cells, _)) in (0_u32..).zip(catalogue.copies.keys()) {
         cells.iter().for_each(|cell| columns[cell.item as usize].push([option, cell.colour]));
     }
     let mut twins = IndexMap::<_, Vec<u32>, FixedState>::default();

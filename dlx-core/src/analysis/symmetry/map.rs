@@ -49,9 +49,9 @@ pub(super) fn invert(images: &[u32]) -> Box<[u32]> {
     inverse.into()
 }
 
-/// The different options of a matrix, each by its cells in order, with its copies.
+/// The different options of a matrix, each by its cells in order and its cost, with its copies.
 pub(crate) struct Catalogue {
-    pub copies: IndexMap<Vec<Cell>, Vec<u32>, FixedState>,
+    pub copies: IndexMap<(Vec<Cell>, i128), Vec<u32>, FixedState>,
     option_count: usize,
 }
 
@@ -63,7 +63,7 @@ impl Catalogue {
         for option in 0..option_count as u32 {
             let mut cells = matrix.option(option).to_vec();
             cells.sort_unstable();
-            copies.entry(cells).or_default().push(option);
+            copies.entry((cells, matrix.costs.of(option))).or_default().push(option);
         }
         Self { copies, option_count }
     }
@@ -71,14 +71,15 @@ impl Catalogue {
     /// Where a renaming of the cells takes each option, or else an option that it takes to none. Every
     /// map passes through here, so a fault in finding them can cost speed but never a solution.
     pub fn images(&self, rename: impl Fn(Cell) -> Cell) -> Result<Box<[u32]>, u32> {
-        let (mut images, mut renamed) = (vec![0; self.option_count], Vec::new());
-        for (cells, copies) in &self.copies {
-            renamed.clear();
-            renamed.extend(cells.iter().map(|&cell| rename(cell)));
-            let targets = if renamed == *cells {
+        let (mut images, mut renamed) = (vec![0; self.option_count], (Vec::new(), 0));
+        for ((cells, cost), copies) in &self.copies {
+            renamed.0.clear();
+            renamed.0.extend(cells.iter().map(|&cell| rename(cell)));
+            renamed.1 = *cost;
+            let targets = if renamed.0 == *cells {
                 copies
             } else {
-                renamed.sort_unstable();
+                renamed.0.sort_unstable();
                 self.copies.get(&renamed).ok_or(copies[0])?
             };
             for (place, &option) in copies.iter().enumerate() {

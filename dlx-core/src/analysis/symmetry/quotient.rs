@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use super::error::SymmetryError;
 use super::map::{Map, orbits};
+use crate::model::cost::Costs;
 use crate::model::matrix::{Bounds, Cell, Matrix, NO_COLOUR};
 
 /// Until all primary items are known, the others are numbered from here.
@@ -66,7 +67,11 @@ impl Quotient {
             }
             origins.resize(draft.bounds.len(), item);
         }
-        Ok(Self { matrix: draft.finish(), members, orbit_of, origins })
+        let mut units =
+            Vec::from_iter(members.iter().map(|orbit| whole.costs.sum(orbit.iter().copied())));
+        units.resize(draft.rows.len(), 0);
+        let matrix = draft.finish(Costs { units, decimals: whole.costs.decimals });
+        Ok(Self { matrix, members, orbit_of, origins })
     }
 }
 
@@ -167,7 +172,7 @@ impl Draft {
         FIRST_SECONDARY + self.secondaries - 1
     }
 
-    fn finish(self) -> Matrix {
+    fn finish(self, costs: Costs) -> Matrix {
         let primaries = self.bounds.len() as u32;
         let (mut starts, mut cells) = (vec![0], Vec::new());
         for row in self.rows {
@@ -178,6 +183,6 @@ impl Draft {
             starts.push(cells.len() as u32);
         }
         let item_count = (primaries + self.secondaries) as usize;
-        Matrix { item_count, bounds: self.bounds, starts, cells }
+        Matrix { item_count, bounds: self.bounds, starts, cells, costs }
     }
 }

@@ -13,7 +13,7 @@ use crate::model::matrix::{Cell, Matrix};
 use crate::model::problem::Problem;
 
 /// A renaming of a problem's items that keeps their kinds and bounds, leaves colours as they are, and maps
-/// the options onto options. Copies of one option go to copies in their order.
+/// the options onto options of equal cost. Copies of one option go to copies in their order.
 ///
 /// [`Problem::symmetry`] checks one of yours, and [`Search::symmetries`](crate::Search::symmetries) finds them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,8 +70,15 @@ impl<I: Eq + Hash + Debug> Problem<I> {
             });
             let image = Vec::from_iter(entries).join(" ");
             cells.sort_unstable();
-            let is_a_copy = catalogue.copies.contains_key(&cells);
-            SymmetryError::NoImage { option: option as usize, image, is_a_copy }
+            let key = (cells, self.matrix.costs.of(option));
+            let lack = if catalogue.copies.contains_key(&key) {
+                "fewer copies of that"
+            } else if catalogue.copies.keys().any(|(cells, _)| *cells == key.0) {
+                "that only at another cost"
+            } else {
+                "no such option"
+            };
+            SymmetryError::NoImage { option: option as usize, image, lack }
         })?;
         Ok(Symmetry { matrix: Arc::clone(&self.matrix), map: Map { items, options } })
     }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Unexpected, Visitor};
 
+use serde_json::value::RawValue;
+
 use crate::format::Fault;
 use crate::format::draft::Draft;
 use crate::format::error::{excerpt, nearest};
@@ -127,7 +129,13 @@ impl Context {
 
     fn labelled_option<'de, M: MapAccess<'de>>(&mut self, map: M) -> Result<(), M::Error> {
         self.during(Pass::Options, Draft::start_option)?;
-        self.object(map, &["label", "items"], &["items"], |this, key, map| {
+        self.object(map, &["label", "items", "cost"], &["items"], |this, key, map| {
+            if key == "cost" {
+                // Its own digits, since a float would round them. They may stand in quotes, as dlx writes them.
+                let cost: Box<RawValue> = map.next_value()?;
+                return this
+                    .during(Pass::Options, |draft| draft.set_cost(cost.get().trim_matches('"')));
+            }
             if key == "items" {
                 return map.next_value_seed(this.expect(Part::EntryList));
             }
@@ -162,7 +170,7 @@ impl<'de> Visitor<'de> for Seed<'_> {
             Part::Primary => r#"a name in quotes, or an object with "name", "min" and "max""#,
             Part::Secondary | Part::Entry => "a name in quotes",
             Part::OptionList => "a list of options",
-            Part::Option => r#"a list of items, or an object with "label" and "items""#,
+            Part::Option => r#"a list of items, or an object with "items", "label" and "cost""#,
         })
     }
 

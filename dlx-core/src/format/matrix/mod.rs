@@ -4,15 +4,18 @@
 //! guess about a long file ends in an error.
 
 mod body;
+mod cost;
 mod layout;
 mod row;
 mod split;
 
 use foldhash::HashMap;
 
+use self::cost::DecimalMarks;
 use self::layout::Layout;
 use self::row::{Row, is_word};
 use self::split::Splitter;
+use super::columns::Columns;
 use super::draft::Draft;
 use super::error::{excerpt, nearest};
 use super::text::Text;
@@ -21,12 +24,9 @@ use crate::model::limits::MAX_ITEMS;
 use crate::model::matrix::Bounds;
 use crate::model::problem::Problem;
 
-pub(super) fn read(
-    text: &mut Text,
-    secondary: &[String],
-) -> Result<(Problem, Vec<Note>), ReadError> {
+pub(super) fn read(text: &mut Text, columns: &Columns) -> Result<(Problem, Vec<Note>), ReadError> {
     let head = text.head()?;
-    let mut splitter = Splitter::for_head(head);
+    let mut splitter = Splitter::for_head(head, columns.cost.as_deref())?;
     let layout = Layout::of(&splitter.sample(head))?;
     if layout.columns.len() > MAX_ITEMS {
         return Err(Fault::TooLarge { what: "items", limit: MAX_ITEMS }.into());
@@ -37,14 +37,21 @@ pub(super) fn read(
         return Err(Fault::UnnamedColumn { cell }.at(layout.lines_above));
     }
     let mut draft = Draft::default();
-    for (name, is_secondary) in names.iter().zip(mark_secondary(&names, secondary)?) {
+    for (name, is_secondary) in names.iter().zip(mark_secondary(&names, &columns.secondary)?) {
         let declared = draft.declare(name, (!is_secondary).then_some(Bounds::ONCE));
         declared.map_err(|fault| fault.at(layout.lines_above))?;
     }
-    let mut row = Row::default();
+    let (mut row, mut marks) = (Row::default(), DecimalMarks::default());
     while splitter.next_row(text, &mut row)? {
         if layout.is_option(&row) {
-            add_option(&mut draft, &layout, &names, &row).map_err(|fault| fault.at(row.line))?;
+            let mut added = add_option(&mut draft, &layout, &names, &row);
+            // A row of nothing at all is never chosen, and needs no cost.
+            if columns.cost.is_some() && !row.is_blank() {
+                added = added.and_then(|()| {
+                    draft.set_cost(&marks.with_point(&row.cost, splitter.separator)?)
+                });
+            }
+            added.map_err(|fault| fault.at(row.line))?;
         }
     }
     Ok((draft.finish()?, layout.notes()))
@@ -89,7 +96,7 @@ fn add_option(
                 } else if is_word(cell) {
                     "write 0 or 1; only the first column may hold words, as labels"
                 } else {
-                    "write 0 or 1"
+                    "write 0 or 1, or if this column holds costs, name it with --cost-column"
                 };
                 return Err(Fault::BadCell { item: excerpt(name), cell: excerpt(cell), remedy });
             }

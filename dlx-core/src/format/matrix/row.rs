@@ -10,6 +10,8 @@ pub(super) struct Row {
     pub line: usize,
     /// Trimmed, and without their quotes.
     pub cells: StringRecord,
+    /// The cell that has been taken out as its cost.
+    pub cost: String,
     /// Whether white space divides the cells, as it does the words of a title.
     pub is_spaced: bool,
     /// Whether nothing divides them, as in `0110`.

@@ -5,8 +5,10 @@ use std::io::{Cursor, SeekFrom};
 
 use csv::{Position, ReaderBuilder, StringRecord};
 
-use super::row::Row;
+use super::cost::CostColumn;
+use super::row::{Row, is_word};
 use crate::format::bit::SEPARATORS;
+use crate::format::error::{excerpt, nearest};
 use crate::format::text::Text;
 use crate::format::{Fault, ReadError};
 
@@ -15,7 +17,8 @@ const MAX_ROW_LINES: usize = 16;
 
 pub(super) struct Splitter {
     /// A space stands for any run of white space, or for nothing at all in a row such as `0110`.
-    separator: char,
+    pub separator: char,
+    costs: Option<CostColumn>,
     /// Holds one row at a time, so that line numbers and limits stay with `Text`.
     parser: csv::Reader<Cursor<String>>,
     fields: StringRecord,
@@ -23,21 +26,42 @@ pub(super) struct Splitter {
 
 impl Splitter {
     /// The splitter that finds the most rows of bits in `head`, or failing that the most cells.
-    pub fn for_head(head: &str) -> Self {
-        let merit = |&separator: &char| {
-            let rows = Self::new(separator).sample(head);
-            let divided = || rows.iter().filter(|row| row.len() > 1);
+    pub fn for_head(head: &str, cost_column: Option<&str>) -> Result<Self, Fault> {
+        let splitter = |separator| {
+            let mut splitter = Self::new(separator);
+            if let Some(name) = cost_column {
+                splitter.costs = Some(CostColumn::find(name, &splitter.sample(head))?);
+            }
+            Some(splitter)
+        };
+        let with_merit = |mut splitter: Self| {
+            let rows = splitter.sample(head);
+            let divided = || rows.iter().filter(|row| row.len() > 1 || !row.cost.is_empty());
             let of_bits = divided().filter(|row| row.is_bits()).count();
-            (of_bits, if of_bits == 0 { divided().count() } else { 0 })
+            ((of_bits, if of_bits == 0 { divided().count() } else { 0 }), splitter)
         };
         let present = SEPARATORS.into_iter().filter(|&mark| mark == ' ' || head.contains(mark));
-        Self::new(present.min_by_key(|separator| Reverse(merit(separator))).unwrap_or(' '))
+        let best =
+            present.filter_map(splitter).map(with_merit).min_by_key(|(merit, _)| Reverse(*merit));
+        best.map(|(_, splitter)| splitter).ok_or_else(|| {
+            let (name, words) = (
+                cost_column.unwrap_or_default(),
+                head.lines().flat_map(|line| line.split(SEPARATORS)),
+            );
+            let names = words.map(|word| word.trim_matches('"')).filter(|word| is_word(word));
+            Fault::UnknownCostColumn { name: excerpt(name), nearest: nearest(name, names) }
+        })
     }
 
     fn new(separator: char) -> Self {
         let mut options = ReaderBuilder::new();
         options.delimiter(separator as u8).has_headers(false).flexible(true);
-        Self { separator, parser: options.from_reader(Cursor::default()), fields: <_>::default() }
+        Self {
+            separator,
+            costs: None,
+            parser: options.from_reader(Cursor::default()),
+            fields: <_>::default(),
+        }
     }
 
     /// The rows of `head`, up to any fault.
@@ -51,6 +75,7 @@ impl Splitter {
     /// Reads the next line that is not blank into `row`, or returns `false` at the end.
     pub fn next_row(&mut self, text: &mut Text, row: &mut Row) -> Result<bool, ReadError> {
         row.cells.clear();
+        row.cost.clear();
         (row.is_spaced, row.is_packed) = (self.separator == ' ', false);
         self.parser.get_mut().get_mut().clear();
         loop {
@@ -67,6 +92,9 @@ impl Splitter {
         for _ in 0..MAX_ROW_LINES {
             if self.parse().map_err(|error| Fault::Io(error.into()))? {
                 self.tidy_into(row);
+                if let Some(costs) = self.costs {
+                    costs.take_out(row);
+                }
                 return Ok(true);
             }
             let Some((_, line)) = text.next_line()? else { break };

@@ -29,7 +29,7 @@ impl Action {
     /// may rename colours too.
     pub fn find(matrix: &Matrix, rest: &Subproblem, taken: &[u32], signals: &Signals<'_>) -> Self {
         let left = rest.extract(matrix, taken);
-        let found = find(&left, |_| (), Colours::Renamed, &|| !signals.should_stop());
+        let found = find(&left, |_| (), Colours::Renamed, &|_| !signals.should_stop());
         let in_the_whole = |map: Map| {
             let mut images = Box::from_iter(0..matrix.option_count() as u32);
             for (&option, image) in rest.options.iter().zip(map.options) {

@@ -18,8 +18,9 @@ use crate::model::matrix::Cell;
 
 // Past these sizes the classes are listed instead. Checkpoints name the tree, so none may change.
 
-/// The most symmetries times items: listing the group takes about a second.
-const MOST_LISTED: usize = 1 << 24;
+/// The most symmetries, and the most times items. Listing them cannot pause, and takes up to half a second.
+const MOST_LISTED: usize = 50_000;
+const MOST_LISTED_ITEMS: usize = 1 << 23;
 /// The most terms, and the most terms times cells.
 const MOST_TERMS: usize = 1024;
 const MOST_CELLS: usize = 1 << 25;
@@ -35,7 +36,7 @@ pub(super) struct Burnside {
 
 impl Burnside {
     pub fn can_take(order: usize, whole: &ExactCover) -> bool {
-        order.saturating_mul(whole.matrix.item_count) <= MOST_LISTED
+        order <= MOST_LISTED && order.saturating_mul(whole.matrix.item_count) <= MOST_LISTED_ITEMS
     }
 
     pub fn new(whole: &ExactCover, group: &Group<'_>) -> Option<Self> {

@@ -9,6 +9,7 @@ use super::burnside::Burnside;
 use crate::analysis::symmetry::error::SymmetryError;
 use crate::analysis::symmetry::group::Group;
 use crate::analysis::symmetry::map::{Map, orbits};
+use crate::count::Count;
 use crate::driver::error::SearchError;
 use crate::driver::search::Search;
 use crate::driver::tree::forest::{Cursor, Forest, Identity, Listing};
@@ -64,12 +65,17 @@ impl<'a, W: Watcher> Search<'a, ExactCover, W> {
                 (maps, order)
             }
             None => {
-                let found = self.find_symmetries()?;
-                let order = found.order.ok_or(SymmetryError::GaveUp)?.to_u64();
-                (found.generators.into(), order.and_then(|order| usize::try_from(order).ok()))
+                let few =
+                    |order: &Count| order.to_u64().filter(|&order| order <= MAX_SYMMETRIES as u64);
+                let found = self.find_symmetries(|order| few(order).is_some())?;
+                let order = few(&found.least_order).map(|order| order as usize);
+                if found.order.is_none() && order.is_some() {
+                    return Err(SymmetryError::GaveUp.into());
+                }
+                (found.generators.into(), order)
             }
         };
-        let order = order.filter(|&order| order <= MAX_SYMMETRIES);
+
         let order = order.ok_or(SymmetryError::TooMany { limit: MAX_SYMMETRIES })?;
         let classes = Classes::new(&self.forest, generators, order);
         Ok(self.with_forest(classes))

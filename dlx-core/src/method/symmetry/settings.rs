@@ -8,6 +8,7 @@ use crate::analysis::symmetry::finder::{Found, find};
 use crate::analysis::symmetry::graph::Colours;
 use crate::analysis::symmetry::map::Map;
 use crate::analysis::symmetry::renaming::{Symmetries, Symmetry};
+use crate::count::Count;
 use crate::driver::error::SearchError;
 use crate::driver::search::Search;
 use crate::driver::tree::forest::Forest;
@@ -28,7 +29,7 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn symmetries(&self) -> Result<Symmetries, SearchError> {
-        let Found { generators, order, .. } = self.find_symmetries()?;
+        let Found { generators, order, .. } = self.find_symmetries(|_| true)?;
         let symmetry = |map| Symmetry { matrix: Arc::clone(&self.forest.matrix), map };
         Ok(Symmetries { generators: generators.into_iter().map(symmetry).collect(), order })
     }
@@ -41,7 +42,11 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
         Ok(self)
     }
 
-    pub(super) fn find_symmetries(&self) -> Result<Found, SearchError> {
+    /// `wants_more` hears how many there are at least.
+    pub(super) fn find_symmetries(
+        &self,
+        wants_more: impl Fn(&Count) -> bool,
+    ) -> Result<Found, SearchError> {
         self.forest.validate()?;
         let (ExactCover { matrix, givens, .. }, signals) = (&self.forest, self.settings.signals());
         let signals = signals.for_at_most(self.settings.time_limit.unwrap_or(PATIENCE));
@@ -49,7 +54,7 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
             [&givens.required, &givens.forbidden]
                 .map(|list| list.binary_search(&(option as usize)).is_ok())
         };
-        Ok(find(matrix, mark, Colours::Kept, &|| !signals.should_stop()))
+        Ok(find(matrix, mark, Colours::Kept, &|order| wants_more(order) && !signals.should_stop()))
     }
 }
 
