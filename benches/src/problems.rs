@@ -214,6 +214,14 @@ fn names(prefix: &str, numbers: impl Iterator<Item = usize>) -> String {
     numbers.map(|number| format!("{prefix}{number} ")).collect()
 }
 
+/// The same problem with a cost from 1 to 100 on each option.
+pub fn with_random_costs(text: &str) -> String {
+    let (items, options) = text.split_once('\n').unwrap_or_default();
+    let cost = |option: &str| 1 + BuildHasherDefault::<DefaultHasher>::new().hash_one(option) % 100;
+    let options = options.lines().map(|option| format!("{option} |{}\n", cost(option)));
+    format!("{items}\n{}", String::from_iter(options))
+}
+
 #[cfg(test)]
 mod tests {
     use dlx_core::Problem;

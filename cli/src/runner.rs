@@ -1,5 +1,6 @@
 //! Runs any search as the shared flags say, and prints what belongs around its solutions.
 
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
@@ -7,13 +8,14 @@ use anyhow::{Result, ensure};
 use dlx_core::driver::files::is_storage;
 use dlx_core::driver::{Forest, Listing};
 use dlx_core::{
-    Checkpoint, Estimate, Phase, Progress, Search, SearchError, Status, Summary, Warning, Watcher,
+    Checkpoint, Cost, Costed, Cover, Estimate, Phase, Progress, Search, SearchError, Status,
+    Summary, Warning, Watcher,
 };
 
 use crate::exit::{Exit, note, say, warn};
 use crate::flags::{ResultFlags, RunFlags};
 use crate::output::{OnBoard, Output};
-use crate::progress::{Display, PhaseLine, roughly, rounded, span};
+use crate::progress::{Display, PhaseLine, cost_bounds, roughly, rounded, span};
 use crate::signals;
 
 /// A search that takes longer than this is slow enough for a hint.
@@ -63,6 +65,8 @@ pub struct Runner<'f> {
     pub nouns: [&'static str; 2],
     /// What to suggest if the next search is slow to find anything.
     pub hint: Option<&'static str>,
+    /// Words after "no solution" that say which were sought.
+    pub scope: String,
     /// Why the next search has no solution, if that is plain beforehand.
     pub reason: Option<String>,
     /// Puts in words the proof that ended a search, if one did.
@@ -91,6 +95,7 @@ impl<'f> Runner<'f> {
             n: None,
             nouns: ["solution", "solutions"],
             hint: None,
+            scope: String::new(),
             reason: None,
             recall_proof: None,
         })
@@ -111,6 +116,38 @@ impl<'f> Runner<'f> {
             (true, false) => self.count(search)?,
             (false, false) => self.list(search, style, format)?,
         };
+        self.print_summary(&summary)
+    }
+
+    /// Makes one search of another, in a phase that has a name and counts towards the time limit.
+    pub fn prepare<'s, F: Forest, G>(
+        &self,
+        mut search: Search<'s, F>,
+        phase: &str,
+        make: impl FnOnce(Search<'s, F>) -> Result<G, SearchError>,
+    ) -> Result<G> {
+        let _phase = self.flags.announce(phase);
+        if let Some(time) = self.time_left() {
+            search = search.time_limit(time);
+        }
+        Ok(make(search)?)
+    }
+
+    /// Prints the cheapest solutions that are found, even if the search is stopped.
+    pub fn cheapest<F: Costed>(
+        &mut self,
+        search: Search<'_, F>,
+        solutions: usize,
+        max_cost: Option<Cost>,
+        format: impl Fn(&Cover, &mut Vec<u8>),
+    ) -> Result<Exit> {
+        let summary = self.watch(search, "", |search, display, output| {
+            let (cheapest, mut text) = (search.cheapest_within(solutions, max_cost)?, Vec::new());
+            cheapest.covers.iter().for_each(|cover| format(cover, &mut text));
+            display.clear();
+            output.write_all(&text).and_then(|()| output.flush()).map_err(SearchError::Output)?;
+            Ok(cheapest.summary)
+        })?;
         self.print_summary(&summary)
     }
 
@@ -248,7 +285,7 @@ impl<'f> Runner<'f> {
     pub fn say_no_solution(&self) {
         let board = self.n.map_or(String::new(), |n| format!("n={n} has "));
         let reason = self.reason.as_ref().map_or(String::new(), |reason| format!(": {reason}"));
-        note(format_args!("{board}no solution{reason}"));
+        note(format_args!("{board}no solution{}{reason}", self.scope));
     }
 
     fn close(&self, summary: &Summary, display: &Display) {
@@ -267,7 +304,14 @@ impl<'f> Runner<'f> {
         } else {
             format!(" at about {:.1}%", (1000.0 * summary.fraction).floor() / 10.0)
         };
-        let next = if self.flags.checkpoint.is_some() { "; the same command resumes" } else { "" };
+        let next = match summary.costs {
+            Some(costs) if costs.best.is_some() => {
+                format!("; not proved cheapest: {}", cost_bounds(costs))
+            }
+            Some(costs) => format!("; {}", cost_bounds(costs)),
+            None if self.flags.checkpoint.is_some() => "; the same command resumes".to_owned(),
+            None => String::new(),
+        };
         let shows_count = self.results.count || self.results.summary;
         match (summary.status, summary.shard) {
             (Status::Complete, Some(shard)) => warn(format_args!(

@@ -1,6 +1,6 @@
 //! A week's rota: two people on each day shift, one on each night, and a fair share for everyone.
 //!
-//! This shows multiplicities, and secondary items as "not both" rules. Run it with
+//! This shows multiplicities, secondary items as "not both" rules, and costs. Run it with
 //! `cargo run --example shifts`.
 
 use std::error::Error;
@@ -14,13 +14,15 @@ struct Worker {
     name: &'static str,
     shifts: RangeInclusive<u32>,
     away: &'static [&'static str],
+    /// For a day shift, and for a night.
+    pay: [u32; 2],
 }
 
 const STAFF: [Worker; 4] = [
-    Worker { name: "Ada", shifts: 4..=5, away: &[] },
-    Worker { name: "Ben", shifts: 3..=4, away: &["Mon"] },
-    Worker { name: "Cho", shifts: 3..=4, away: &["Wed"] },
-    Worker { name: "Dev", shifts: 2..=3, away: &["Thu", "Fri"] },
+    Worker { name: "Ada", shifts: 4..=5, away: &[], pay: [160, 260] },
+    Worker { name: "Ben", shifts: 3..=4, away: &["Mon"], pay: [120, 200] },
+    Worker { name: "Cho", shifts: 3..=4, away: &["Wed"], pay: [130, 150] },
+    Worker { name: "Dev", shifts: 2..=3, away: &["Thu", "Fri"], pay: [100, 190] },
 ];
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -40,13 +42,15 @@ struct Duty {
     name: &'static str,
     day: usize,
     is_night: bool,
+    pay: u32,
 }
 
 fn duties() -> Vec<Duty> {
     let mut duties = Vec::new();
-    for &Worker { name, away, .. } in &STAFF {
+    for &Worker { name, away, pay, .. } in &STAFF {
         for day in (0..DAYS.len()).filter(|&day| !away.contains(&DAYS[day])) {
-            duties.extend([false, true].map(|is_night| Duty { name, day, is_night }));
+            let duty = |is_night| Duty { name, day, is_night, pay: pay[usize::from(is_night)] };
+            duties.extend([false, true].map(duty));
         }
     }
     duties
@@ -64,13 +68,15 @@ fn model(duties: &[Duty]) -> Result<Problem<Item>, BuildError> {
         builder.secondary((0..DAYS.len()).map(|day| Item::Working(name, day)));
         builder.secondary((0..=DAYS.len()).map(|day| Item::Morning(name, day)));
     }
-    for &Duty { name, day, is_night } in duties {
-        builder.option([
-            Item::Shift { day, is_night },
-            Item::Load(name),
-            Item::Working(name, day),
-            Item::Morning(name, if is_night { day + 1 } else { day }),
-        ]);
+    for &Duty { name, day, is_night, pay } in duties {
+        builder
+            .option([
+                Item::Shift { day, is_night },
+                Item::Load(name),
+                Item::Working(name, day),
+                Item::Morning(name, if is_night { day + 1 } else { day }),
+            ])
+            .cost(pay);
     }
     builder.build()
 }
@@ -89,7 +95,7 @@ fn rota(duties: &[Duty], chosen: &[usize]) -> [[&'static str; DAYS.len()]; STAFF
 fn main() -> Result<(), Box<dyn Error>> {
     let duties = duties();
     let problem = model(&duties)?;
-    let cover = problem.covers().next().ok_or("no rota meets these rules")?;
+    let cover = problem.search().cheapest(1)?.covers.pop().ok_or("no rota meets these rules")?;
     let print = |name, cells: [&str; DAYS.len()]| {
         println!("{name:3}{}", cells.map(|cell| format!("{cell:>7}")).concat());
     };
@@ -97,13 +103,23 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (worker, week) in STAFF.iter().zip(rota(&duties, cover.options())) {
         print(worker.name, week);
     }
-    println!("\nOne of {} rotas.", problem.search().count()?.count);
+    let (cost, rotas) = (problem.cost_of(cover.options()), problem.search().count()?.count);
+    println!("\nAt {cost}, none of the {rotas} rotas is cheaper.");
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_rota_is_cheaper_than_the_cheapest() {
+        let (duties, problem) = (duties(), model(&duties()).unwrap());
+        let pay =
+            |cover: dlx_core::Cover| cover.options().iter().map(|&k| duties[k].pay).sum::<u32>();
+        let cheapest = problem.search().cheapest(1).unwrap().covers.pop();
+        assert_eq!(cheapest.map(pay), problem.covers().map(pay).min());
+    }
 
     #[test]
     fn every_rota_keeps_the_rules() {

@@ -2,6 +2,7 @@
 
 mod automatic;
 mod boards;
+mod costs;
 mod counters;
 mod engine;
 mod long_runs;
@@ -33,6 +34,9 @@ pub struct Args {
     /// For `automatic`, `symmetry`, `release` and `release-counters`: an earlier build of the program
     #[arg(long, value_name = "DLX")]
     earlier: Option<PathBuf>,
+
+    #[command(flatten)]
+    peers: costs::Peers,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -48,6 +52,7 @@ enum Group {
     Parts,
     Symmetry,
     Groups,
+    Costs,
     Progress,
     Overhead,
     Shards,
@@ -83,6 +88,9 @@ pub fn run(args: &Args) -> Result<()> {
                 args.earlier.as_deref(),
             ),
             Group::Groups => symmetry::groups(&workshop, &short_cases()?),
+            Group::Costs => costs::weak_prices(&workshop).and_then(|()| {
+                costs::schedules(&workshop, &args.suite.cases()?.unwrap_or_default(), &args.peers)
+            }),
             Group::Iterator => short_cases()?.iter().try_for_each(release::iterator),
             Group::Release => {
                 args.earlier.iter().try_for_each(|dlx| release::problems(dlx, &short_cases()?))

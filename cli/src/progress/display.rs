@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use dlx_core::{Phase, Progress};
 use indicatif::ProgressBar;
 
-use super::numbers::{rounded, span};
+use super::numbers::{cost_bounds, rounded, span};
 use super::phase::PhaseLine;
 use super::screen::{self, ProgressStyle, QUIET};
 
@@ -67,6 +67,7 @@ impl Display {
         let name = match phase {
             Phase::Preparing => "preparing the search",
             Phase::Splitting => "splitting the search into shards",
+            Phase::Pricing => "pricing the items",
             _ => return,
         };
         self.phase.set(Some(PhaseLine::new(self.style, format!("{}{name}", self.prefix()))));
@@ -126,7 +127,11 @@ impl Display {
             Some(seconds) => format!("{} left", span(seconds)),
             None => "time left not known".to_owned(),
         };
-        format!("{percent:4.1}%  {} solutions  {}/s  {left}", rounded(count), rounded(rate))
+        let found = progress.costs.map_or_else(
+            || format!("{} solutions  {}/s", rounded(count), rounded(rate)),
+            cost_bounds,
+        );
+        format!("{percent:4.1}%  {found}  {left}")
     }
 
     /// `output`, with the bar kept out of the way of what is written to it.

@@ -6,6 +6,6 @@ mod phase;
 mod screen;
 
 pub use display::Display;
-pub use numbers::{roughly, rounded, span};
+pub use numbers::{cost_bounds, roughly, rounded, span};
 pub use phase::PhaseLine;
 pub use screen::ProgressStyle;

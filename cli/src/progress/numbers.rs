@@ -1,5 +1,7 @@
 //! Numbers and times, short enough to read at a glance.
 
+use dlx_core::{Cost, CostBounds};
+
 const YEAR: f64 = 365.25 * 86_400.0;
 
 /// A number to about three digits: `92`, `14.8M`, `3.1e40`.
@@ -35,6 +37,12 @@ pub fn roughly(seconds: f64) -> String {
         amount @ ..9.95 => format!("{amount:.1} {name}"),
         amount => format!("{} {name}", rounded(amount)),
     }
+}
+
+/// Such as "best 12, bound 10.5".
+pub fn cost_bounds(CostBounds { best, bound, .. }: CostBounds) -> String {
+    let shown = |cost: Option<Cost>| cost.map_or("none".to_owned(), |cost| cost.to_string());
+    format!("best {}, bound {}", shown(best), shown(bound))
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ mod arguments;
 mod boards;
 mod checkpoints;
 #[cfg(unix)]
+mod costs;
 mod files;
 mod inspect;
 mod manual;

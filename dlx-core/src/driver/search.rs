@@ -53,7 +53,7 @@ const FEW_SOLUTIONS: u64 = 10_000;
 pub struct Search<'a, F, W = Callbacks<'a>> {
     pub(crate) forest: F,
     pub(crate) settings: Settings<'a>,
-    watcher: W,
+    pub(crate) watcher: W,
 }
 
 /// A search that borrows nothing, so that it can be stored or sent to another thread.
@@ -103,8 +103,8 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
     }
 
     /// The same settings and watcher, for another tree.
-    pub(crate) fn with_forest<G>(self, forest: G) -> Search<'a, G, W> {
-        Search { forest, settings: self.settings, watcher: self.watcher }
+    pub(crate) fn map_forest<G>(self, other: impl FnOnce(F) -> G) -> Search<'a, G, W> {
+        Search { forest: other(self.forest), settings: self.settings, watcher: self.watcher }
     }
 
     /// Sets the number of searching threads, up to 4096. The default, 0, is one for each core.
@@ -232,7 +232,11 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
         Ok(())
     }
 
-    fn validate(&self) -> Result<(), SearchError> {
+    pub(crate) fn validate(&self) -> Result<(), SearchError> {
+        let is_stored = self.settings.checkpoint.is_some() || self.settings.shard.is_some();
+        if let Some(refusal) = self.forest.refusal_to_store().filter(|_| is_stored) {
+            return Err(SearchError::Settings(refusal));
+        }
         if self.settings.pick == Pick::Uniform && !self.forest.is_repeatable() {
             return Err(SearchError::Settings(
                 "a rule that learns cannot draw the same samples twice; use another",

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::progress::report::CostBounds;
 use super::tree::forest::Identity;
 use super::tree::shard::Shard;
 use super::tree::tally::Tally;
@@ -52,6 +53,9 @@ pub struct Summary {
     /// A few words on how it was done, such as `search` or `counter`. Empty if no search was made.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "String::is_empty"))]
     pub method: String,
+    /// Only after a search for the [cheapest](crate::Search::cheapest).
+    #[cfg_attr(feature = "serde", serde(flatten, skip_deserializing))]
+    pub costs: Option<CostBounds>,
     /// The shard that was searched, if it was not the whole.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub shard: Option<Shard>,
@@ -82,6 +86,7 @@ impl Summary {
             nodes,
             seconds,
             method: String::new(),
+            costs: None,
             shard: None,
             part: None,
             tally,

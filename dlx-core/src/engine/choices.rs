@@ -1,5 +1,8 @@
 //! The part of a position that no data structure owns.
 
+use std::sync::Arc;
+
+use super::allowance::Allowance;
 use super::rules::{Lessons, Ranker};
 use super::tactic::Tactic;
 use crate::model::givens::Start;
@@ -14,6 +17,8 @@ pub(crate) struct Choices {
     pub taken: Vec<u32>,
     pub tactic: Tactic,
     pub lessons: Lessons,
+    /// What the chosen options may cost. Only a tactic that prunes makes full use of it.
+    pub allowance: Option<Arc<Allowance>>,
 }
 
 impl Choices {
@@ -33,6 +38,10 @@ impl Choices {
     #[inline]
     pub fn ranker(&self) -> Ranker<'_> {
         Ranker { rule: &self.tactic.rule, lessons: &self.lessons }
+    }
+
+    pub fn is_overspent(&self) -> bool {
+        self.allowance.as_ref().is_some_and(|allowance| allowance.left_after(&self.chosen) < 0)
     }
 
     /// The most levels below a node: each uses up an option, and room in an item or the item.

@@ -2,6 +2,7 @@
 //!
 //! Begin with [`links`]: it is Knuth's algorithm, and [`bits`] is tested against it.
 
+pub(crate) mod allowance;
 pub(crate) mod bits;
 pub(crate) mod choices;
 pub(crate) mod links;

@@ -70,7 +70,8 @@ impl Branching {
     /// The same rule for another problem, each of whose primary items stands for one of this one's.
     pub(crate) fn for_items(&self, origins: &[u32]) -> Self {
         let Self::Prefer(Preference(flags)) = self else { return self.clone() };
-        Self::Prefer(Preference(origins.iter().map(|&item| flags[item as usize]).collect()))
+        let flag = |&item: &u32| flags.get(item as usize).copied().unwrap_or(0);
+        Self::Prefer(Preference(origins.iter().map(flag).collect()))
     }
 
     /// The rule's name in a checkpoint.

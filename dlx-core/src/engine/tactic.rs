@@ -16,6 +16,8 @@ pub(crate) struct Pruning {
 
 impl Pruning {
     pub const NONE: Self = Self::ahead(0);
+    /// Forced options and those beyond an allowance, and no more.
+    pub const LEAST: Self = Self::ahead(1);
 
     pub const fn ahead(lookahead: u8) -> Self {
         Self { lookahead, is_binary: false }

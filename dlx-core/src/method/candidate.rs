@@ -7,18 +7,30 @@ use crate::engine::tactic::{Pruning, Tactic, WIDEST_LOOKAHEAD};
 pub(super) const FIXED: usize = 0;
 
 /// Lookahead through items this small has most of the gain, where more of it does not pay.
-const SHORT_LOOKAHEAD: u8 = 32;
+pub(super) const SHORT_LOOKAHEAD: u8 = 32;
 
 /// The tactics for one problem, each with its name for the summary.
 #[derive(Debug)]
-pub(super) struct Candidates(Vec<(Tactic, String)>);
+pub(super) struct Candidates {
+    all: Vec<(Tactic, String)>,
+    /// What the rivals of the fixed tree do at least.
+    least: Pruning,
+    /// Whether solutions must come in the order of the fixed tree.
+    pub keeps_order: bool,
+}
 
 impl Candidates {
     /// Just the [`FIXED`] tree, that of `rule`.
-    pub fn new(rule: &Branching) -> Self {
-        let mut candidates = Self(Vec::new());
+    pub fn new(rule: &Branching, keeps_order: bool) -> Self {
+        let keeps_order = keeps_order && !rule.learns();
+        let mut candidates = Self { all: Vec::new(), least: Pruning::NONE, keeps_order };
         candidates.add(rule, Pruning::NONE);
         candidates
+    }
+
+    /// Makes all later candidates prune, as they must to keep to an allowance.
+    pub fn always_prune(&mut self) {
+        self.least = Pruning::LEAST;
     }
 
     pub fn add(&mut self, rule: &Branching, pruning: Pruning) {
@@ -34,15 +46,17 @@ impl Candidates {
     }
 
     fn add_named(&mut self, rule_name: Option<&str>, rule: &Branching, pruning: Pruning) {
-        let lookahead = (pruning.lookahead > 0).then(|| format!("lookahead {}", pruning.lookahead));
+        let pruning = if pruning == Pruning::NONE { self.least } else { pruning };
+        let lookahead = (pruning.lookahead > self.least.lookahead)
+            .then(|| format!("lookahead {}", pruning.lookahead));
         let words = [
             Some("search"),
             rule_name,
             lookahead.as_deref(),
             pruning.is_binary.then_some("binary"),
         ];
-        let tactic = Tactic { rule: rule.clone(), pruning, place: self.0.len() };
-        self.0.push((tactic, Vec::from_iter(words.into_iter().flatten()).join(", ")));
+        let tactic = Tactic { rule: rule.clone(), pruning, place: self.all.len() };
+        self.all.push((tactic, Vec::from_iter(words.into_iter().flatten()).join(", ")));
     }
 
     /// Adds the rivals of the plain search, the most promising first. `rules` are the caller's own.
@@ -61,14 +75,14 @@ impl Candidates {
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.all.len()
     }
 
     pub fn tactic(&self, candidate: usize) -> &Tactic {
-        &self.0[candidate].0
+        &self.all[candidate].0
     }
 
     pub fn name(&self, candidate: usize) -> &str {
-        &self.0[candidate].1
+        &self.all[candidate].1
     }
 }

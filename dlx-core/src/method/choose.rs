@@ -21,6 +21,7 @@ use crate::cpu::Backend;
 use crate::driver::summary::Summary;
 use crate::driver::tree::forest::Cursor;
 use crate::driver::tree::job::{Job, Visit};
+use crate::engine::allowance::Allowance;
 use crate::engine::bits::{BitEngine, BitPosition, bit_engine};
 use crate::engine::choices::Choices;
 use crate::engine::links::Links;
@@ -56,6 +57,9 @@ pub(super) struct Method {
     pub rivals: Vec<(String, Branching)>,
     /// The caller's own, which take the place of those that a search would find.
     pub symmetries: Option<Arc<[Map]>>,
+    /// What a solution may cost, and whether solutions may come in any order.
+    pub allowance: Option<Arc<Allowance>>,
+    pub is_unordered: bool,
     pub engine: Engine,
     pub backend: Backend,
     pub memo: Memo,
@@ -91,15 +95,20 @@ impl Shared {
 
 impl Method {
     pub fn share(&self, start: &Start) -> Shared {
-        let mut candidates = Candidates::new(&self.branching);
+        let mut candidates = Candidates::new(&self.branching, !self.is_unordered);
+        if self.allowance.is_some() {
+            candidates.always_prune();
+        }
+        if self.allowance.is_some() || self.pruning != Pruning::NONE {
+            candidates.add(&self.branching, self.pruning);
+        }
+        let leader = candidates.count() - 1;
         if !self.is_explicit {
             candidates.add_rivals(&self.rivals);
-        } else if self.pruning != Pruning::NONE {
-            candidates.add(&self.branching, self.pruning);
         }
         let automatic = (!self.is_explicit).then(|| {
             let standings = Standings::new(candidates.count(), self.tuning.is_fickle);
-            (Trial::new(standings), Arc::new(Refuter::new(start.clone())))
+            (Trial::new(leader, standings), Arc::new(Refuter::new(start.clone())))
         });
         Shared {
             candidates: Arc::new(candidates),
@@ -128,6 +137,13 @@ impl Method {
     pub fn for_another_matrix(&self) -> Self {
         let symmetries = self.symmetries.clone().filter(|maps| maps.is_empty());
         Self { rivals: Vec::new(), symmetries, ..self.clone() }
+    }
+
+    /// The same for a matrix each of whose primary items is ranked like one of this one's.
+    pub fn for_items(&self, origins: &[u32]) -> Self {
+        let rival = |(name, rule): &(String, Branching)| (name.clone(), rule.for_items(origins));
+        let rivals = self.rivals.iter().map(rival).collect();
+        Self { branching: self.branching.for_items(origins), rivals, ..self.for_another_matrix() }
     }
 
     /// One thread's search. With no `start` there is plainly no solution.
@@ -186,7 +202,8 @@ impl Method {
 
     fn choices(&self, matrix: &Matrix, start: &Start) -> Choices {
         let rule = self.branching.clone();
-        Choices::new(matrix, start, &Tactic { rule, pruning: Pruning::NONE, place: FIXED })
+        let fixed = Tactic { rule, pruning: Pruning::NONE, place: FIXED };
+        Choices { allowance: self.allowance.clone(), ..Choices::new(matrix, start, &fixed) }
     }
 }
 

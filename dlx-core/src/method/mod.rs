@@ -2,6 +2,7 @@
 
 mod attempt;
 mod candidate;
+pub(crate) mod cheapest;
 pub(crate) mod choose;
 pub(crate) mod cover;
 pub(crate) mod exact_cover;

@@ -54,17 +54,19 @@ pub(super) struct Solver {
     /// The position's effort that has been accounted for, and that of the latest move.
     effort: u64,
     move_effort: u64,
+    has_allowance: bool,
 }
 
 impl Solver {
     /// The structure has the tactic of the fixed tree.
     pub fn new(
-        structure: Structure,
+        mut structure: Structure,
         memo: Option<Ledger>,
         splitter: Option<Splitter>,
         candidates: Arc<Candidates>,
     ) -> Self {
-        Self { structure, memo, splitter, candidates, effort: 0, move_effort: 0 }
+        let has_allowance = structure.position().choices().allowance.is_some();
+        Self { has_allowance, structure, memo, splitter, candidates, effort: 0, move_effort: 0 }
     }
 
     pub fn position(&mut self) -> &mut dyn Position {
@@ -73,7 +75,7 @@ impl Solver {
 
     /// Whether a candidate's solutions must be sorted, to be listed in the order of the fixed tree.
     pub fn breaks_order(&self, candidate: usize) -> bool {
-        candidate != FIXED && !self.candidates.tactic(FIXED).rule.learns()
+        candidate != FIXED && self.candidates.keeps_order
     }
 
     /// Takes up a candidate's tactic, and returns the one that was in use.
@@ -90,6 +92,9 @@ impl Solver {
     pub fn settle(&mut self, job: &mut Job<'_>) -> Option<Branch> {
         let position = self.structure.position();
         job.spend(self.move_effort as usize / 4);
+        if self.has_allowance && position.choices().is_overspent() {
+            return None;
+        }
         let branch = position.pick();
         if branch.is_none() {
             job.found(position.chosen());

@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::attempt::Attempt;
-use super::candidate::FIXED;
+
 use super::solver::Solver;
 use super::standings::{Bout, Standings};
 use crate::driver::tree::job::{Job, Visit};
@@ -29,8 +29,8 @@ pub(super) struct Trial {
 }
 
 impl Trial {
-    pub fn new(standings: Standings) -> Self {
-        Self { leader: AtomicUsize::new(FIXED), standings: Mutex::new(standings) }
+    pub fn new(leader: usize, standings: Standings) -> Self {
+        Self { leader: AtomicUsize::new(leader), standings: Mutex::new(standings) }
     }
 
     pub fn leader(&self) -> usize {

@@ -105,10 +105,7 @@ impl Givens {
                 let options = self.required[..=position].iter().copied().filter(has_item).collect();
                 return Err(Obstacle::Clash { item: item as usize, options });
             }
-            for cell in matrix.option(option as u32) {
-                start.taken[cell.item as usize] += 1;
-                start.colours[cell.item as usize] = cell.colour;
-            }
+            start.take(matrix, option as u32);
         }
         let is_live =
             |option| matrix.is_usable(option) && start.blocking_item(matrix, option).is_none();
@@ -126,8 +123,16 @@ impl Start {
         (0..).zip(&self.is_live).filter_map(|(option, &is_live)| is_live.then_some(option))
     }
 
+    /// Makes an option one of the required ones, but for which options are live.
+    pub fn take(&mut self, matrix: &Matrix, option: u32) {
+        for cell in matrix.option(option) {
+            self.taken[cell.item as usize] += 1;
+            self.colours[cell.item as usize] = cell.colour;
+        }
+    }
+
     /// An item that the required options leave no room in for `option`.
-    fn blocking_item(&self, matrix: &Matrix, option: u32) -> Option<u32> {
+    pub fn blocking_item(&self, matrix: &Matrix, option: u32) -> Option<u32> {
         let blocked = matrix.option(option).iter().find(|cell| {
             let item = cell.item as usize;
             let room = matrix.bounds.get(item).map_or(1, |bounds| bounds.max);

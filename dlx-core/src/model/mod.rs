@@ -1,5 +1,6 @@
 //! What a problem is: its names, its matrix of numbers, and the givens on it.
 
+pub(crate) mod assembly;
 pub(crate) mod builder;
 pub(crate) mod cost;
 pub(crate) mod givens;

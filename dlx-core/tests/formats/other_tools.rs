@@ -39,7 +39,7 @@ fn files_that_only_begin_alike_are_not_taken_for_them() {
         "-",
         &[
             ("1 2\n1\n3\n", "line 3: unknown item \"3\""),
-            ("4 2\n3 1 2 3\n2 1 3\n", "fits no other format"),
+            ("4 2\n3 1 2 3\n2 1 4 1\n", "fits no other format"),
         ],
     );
 }

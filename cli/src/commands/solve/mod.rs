@@ -1,5 +1,6 @@
 //! `dlx solve`.
 
+mod costs;
 mod explain;
 mod givens;
 mod print;
@@ -9,13 +10,14 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dlx_core::{Cover, ExactCover, Problem, Search};
+use dlx_core::{ExactCover, Problem, Search};
 
+use self::costs::CostFlags;
 pub use self::givens::GivenFlags;
 use self::print::Printer;
 pub use self::print::entries_of;
 use self::symmetry::{SymmetryFlags, read_maps};
-use crate::exit::Exit;
+use crate::exit::{Exit, note};
 use crate::flags::{EngineFlags, ResultFlags, Rule, RunFlags};
 use crate::input::{ProblemFlags, is_stdin, problem_path};
 use crate::runner::Runner;
@@ -24,6 +26,7 @@ const EXAMPLES: &str = "\
 Examples:
   printf 'a b c\\na b\\nc\\na\\nb c\\n' | dlx solve
   dlx solve shifts.csv --require early --count
+  dlx solve crews.csv --cost-column price --cheapest 3
   dlx solve puzzle.dlx --unique
   dlx solve puzzle.dlx --explain
 
@@ -57,6 +60,9 @@ pub struct Args {
 
     #[command(flatten)]
     results: ResultFlags,
+
+    #[command(flatten)]
+    costs: CostFlags,
 
     #[command(flatten)]
     symmetry: SymmetryFlags,
@@ -107,22 +113,20 @@ pub fn run(args: &Args) -> Result<Exit> {
             if givens.iter().all(Vec::is_empty) { "" } else { "in what the givens leave, " };
         Some(format!("{under}{}", weights.explain(&problem)))
     }));
-    let printer = Printer::new(&problem, !args.no_cover && !results.count);
+    let mut printer = Printer::new(&problem, !args.no_cover && !results.count);
+    if args.costs.are_used() && !std::mem::replace(&mut printer.has_costs, true) {
+        note("the problem has no costs, so each option costs 1");
+    }
     let style = if args.run.checkpoint.is_some() { printer.style() } else { String::new() };
-    let print = |cover: &Cover, text: &mut Vec<u8>| printer.print(cover, None, text);
+
     if let Some(maps) = maps {
-        runner.run(search.invariant_under(&maps)?, &style, print)
+        args.costs.run(search.invariant_under(&maps)?, &printer, &style, &mut runner)
     } else if args.symmetry.unique {
-        let phase = args.run.announce("looking for symmetries");
-        if let Some(time) = runner.time_left() {
-            search = search.time_limit(time);
-        }
-        let search = search.unique()?;
-        drop(phase);
+        let search = runner.prepare(search, "looking for symmetries", Search::unique)?;
         runner
             .run(search, &style, |class, text| printer.print(&class.cover, Some(class.size), text))
     } else {
-        runner.run(search, &style, print)
+        args.costs.run(search, &printer, &style, &mut runner)
     }
 }
 

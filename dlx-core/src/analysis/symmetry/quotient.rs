@@ -7,11 +7,10 @@ use std::collections::BTreeSet;
 
 use super::error::SymmetryError;
 use super::map::{Map, orbits};
+use crate::model::assembly::Assembly;
 use crate::model::cost::Costs;
-use crate::model::matrix::{Bounds, Cell, Matrix, NO_COLOUR};
+use crate::model::matrix::{Bounds, Cell, Matrix};
 
-/// Until all primary items are known, the others are numbered from here.
-const FIRST_SECONDARY: u32 = 1 << 31;
 /// The most options that [`Draft::add_up`] may add.
 const MOST_HELPERS: usize = 1 << 21;
 
@@ -55,23 +54,24 @@ impl Quotient {
 
         let rows = vec![Vec::new(); members.len()];
         let mut draft = Draft { most_rows: rows.len() + MOST_HELPERS, rows, ..Draft::default() };
-        let mut origins = Vec::new();
+
         for (item, uses) in (0..).zip(&uses).filter(|&(k, _)| item_leaders[k as usize] == k) {
+            draft.origin = item;
             match whole.bounds.get(item as usize) {
                 Some(&bounds) => draft.add_primary(bounds, uses)?,
                 None => {
-                    let item = draft.new_secondary();
+                    let item = draft.items.secondary().item;
                     uses.iter()
                         .for_each(|u| draft.rows[u.orbit].push(Cell { item, colour: u.colour }));
                 }
             }
-            origins.resize(draft.bounds.len(), item);
         }
         let mut units =
             Vec::from_iter(members.iter().map(|orbit| whole.costs.sum(orbit.iter().copied())));
         units.resize(draft.rows.len(), 0);
-        let matrix = draft.finish(Costs { units, decimals: whole.costs.decimals });
-        Ok(Self { matrix, members, orbit_of, origins })
+        let matrix =
+            draft.items.finish(draft.rows, Costs { units, decimals: whole.costs.decimals });
+        Ok(Self { matrix, members, orbit_of, origins: draft.items.origins })
     }
 }
 
@@ -95,8 +95,9 @@ struct Use {
 struct Draft {
     rows: Vec<Vec<Cell>>,
     most_rows: usize,
-    bounds: Vec<Bounds>,
-    secondaries: u32,
+    items: Assembly,
+    /// The item of the whole that is being added.
+    origin: u32,
 }
 
 impl Draft {
@@ -129,16 +130,16 @@ impl Draft {
         uses: &[Use],
     ) -> Result<(), SymmetryError> {
         let state = |item, (sum, is_closed): (u32, bool)| Cell {
-            item,
             colour: 1 + 2 * sum + u32::from(is_closed),
+            ..item
         };
-        let (mut before, mut states) = (self.new_secondary(), BTreeSet::from([(0, false)]));
+        let (mut before, mut states) = (self.items.secondary(), BTreeSet::from([(0, false)]));
         for &amount in amounts {
             let uses = Vec::from_iter(uses.iter().filter(|u| u.times == amount).copied());
             let seats = (max / amount).min(uses.len() as u32);
             let seat = self.new_primary(Bounds { min: seats, max: seats }, &uses);
             for later in (0..seats).rev() {
-                let (helper, after) = (self.new_primary(Bounds::ONCE, &[]), self.new_secondary());
+                let (helper, after) = (self.new_primary(Bounds::ONCE, &[]), self.items.secondary());
                 let least = if later == 0 && amounts.last() == Some(&amount) { min } else { 0 };
                 for from @ (sum, is_closed) in std::mem::take(&mut states) {
                     let filled = Some(((sum, later > 0), Some(seat)));
@@ -161,28 +162,8 @@ impl Draft {
     }
 
     fn new_primary(&mut self, bounds: Bounds, uses: &[Use]) -> Cell {
-        let cell = Cell { item: self.bounds.len() as u32, colour: NO_COLOUR };
-        self.bounds.push(bounds);
+        let cell = self.items.primary(bounds, self.origin);
         uses.iter().for_each(|u| self.rows[u.orbit].push(cell));
         cell
-    }
-
-    fn new_secondary(&mut self) -> u32 {
-        self.secondaries += 1;
-        FIRST_SECONDARY + self.secondaries - 1
-    }
-
-    fn finish(self, costs: Costs) -> Matrix {
-        let primaries = self.bounds.len() as u32;
-        let (mut starts, mut cells) = (vec![0], Vec::new());
-        for row in self.rows {
-            cells.extend(row.into_iter().map(|cell| Cell {
-                item: cell.item.checked_sub(FIRST_SECONDARY).map_or(cell.item, |k| primaries + k),
-                ..cell
-            }));
-            starts.push(cells.len() as u32);
-        }
-        let item_count = (primaries + self.secondaries) as usize;
-        Matrix { item_count, bounds: self.bounds, starts, cells, costs }
     }
 }

@@ -30,10 +30,10 @@ const PROMISING: f64 = 16.0;
 const EVEN_ODDS: f64 = 64.0;
 /// So long a favourite leads without having to show anything.
 const HEAD_START: f64 = 1.0;
-/// The census has this many times as long as the search: when it is going to win, at most on a promise,
-/// when it may, and when only a count of 0 is of any use.
+/// The census has this many times as long as the search: when it is going to win, when it may, and
+/// when only a count of 0 is of any use.
 const ODDS_IN_THE_LEAD: f64 = 32.0;
-const ODDS_ON_A_PROMISE: f64 = 4.0;
+
 const ODDS_IN_DOUBT: f64 = 1.0;
 const ODDS_FOR_NONE: f64 = 0.125;
 /// A guess has settled if it has stayed within this factor while the time spent grew by the other.
@@ -273,6 +273,7 @@ impl Contest {
 
     fn time_due(&self) -> Option<Duration> {
         let books = lock(&self.books);
+        let [least_odds, most_odds] = self.census.odds();
         let allowed = match self.prospect_of(&books) {
             _ if books.is_over => return None,
             _ if self.is_eager => return Some(Duration::MAX),
@@ -280,11 +281,12 @@ impl Contest {
             _ if books.spent < HEAD_START && self.census.is_favourite() => HEAD_START,
             Prospect::InTheLead { .. } => ODDS_IN_THE_LEAD * books.searched,
             _ if books.is_promising() => {
-                (books.promise() / EVEN_ODDS).min(ODDS_ON_A_PROMISE) * books.searched
+                (books.promise() / EVEN_ODDS).min(most_odds) * books.searched
             }
             _ => books.stake().min(ODDS_IN_DOUBT * books.searched),
         };
-        Some(allowed - books.spent).filter(|&due| due >= SHORTEST_TURN).map(Duration::from_secs_f64)
+        let due = allowed.max(least_odds * books.searched) - books.spent;
+        Some(due).filter(|&due| due >= SHORTEST_TURN).map(Duration::from_secs_f64)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a running search tells its caller.
 
 use crate::count::Count;
+use crate::model::cost::Cost;
 
 /// A report on a running search.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +19,20 @@ pub struct Progress {
     pub elapsed: f64,
     /// The seconds left, if they are known to within a factor of ten.
     pub eta: Option<f64>,
+    /// Only in a search for the [cheapest](crate::Search::cheapest).
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub costs: Option<CostBounds>,
+}
+
+/// What is known of the least cost of any solution.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct CostBounds {
+    /// That of the cheapest so far, if there is one.
+    pub best: Option<Cost>,
+    /// No solution costs less. `None` once it is known that there is none.
+    pub bound: Option<Cost>,
 }
 
 /// What a run is doing.
@@ -30,4 +45,6 @@ pub enum Phase {
     Splitting,
     /// Searching, with reports of [`Progress`].
     Searching,
+    /// Finding prices for the items, before a search for the cheapest.
+    Pricing,
 }

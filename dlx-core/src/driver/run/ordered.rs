@@ -352,8 +352,14 @@ impl<'r> Run<'r, '_> {
 
     fn report(&mut self, fraction: f64, eta: Option<f64>) {
         let nodes = self.state.work.nodes.into();
-        let progress =
-            Progress { fraction, count: self.count(), nodes, elapsed: self.seconds(), eta };
+        let progress = Progress {
+            fraction,
+            count: self.count(),
+            nodes,
+            elapsed: self.seconds(),
+            eta,
+            costs: None,
+        };
         if self.watcher.wants_progress() {
             self.watcher.progress(&progress);
         }
@@ -421,6 +427,7 @@ impl<'r> Run<'r, '_> {
             nodes: self.state.work.nodes.into(),
             seconds: if was_over { self.state.seconds } else { self.seconds() },
             method: self.method(),
+            costs: None,
             shard: self.settings.shard,
             part: self.settings.shard.map(|_| Part {
                 format: Part::format_for(self.forest.excess_slot()),

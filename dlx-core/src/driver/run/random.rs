@@ -75,7 +75,7 @@ pub(crate) fn run_random<'r>(
         let (count, nodes, elapsed) =
             (count.into(), nodes.into(), clock.since(started).as_secs_f64());
         if watcher.wants_progress() {
-            watcher.progress(&Progress { fraction, count, nodes, elapsed, eta });
+            watcher.progress(&Progress { fraction, count, nodes, elapsed, eta, costs: None });
         }
     };
     let status = loop {

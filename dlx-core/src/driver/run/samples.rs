@@ -205,6 +205,7 @@ impl Stage<'_> {
                 nodes: 0_u64.into(),
                 elapsed,
                 eta,
+                costs: None,
             });
         }
     }

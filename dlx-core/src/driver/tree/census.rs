@@ -17,6 +17,11 @@ pub(crate) trait Census: Send + Sync {
         false
     }
 
+    /// How many times as long as the search it has at least, and at most on a promise alone.
+    fn odds(&self) -> [f64; 2] {
+        [0.0, 4.0]
+    }
+
     /// For the summary.
     fn method(&self) -> &'static str;
 }

@@ -23,6 +23,11 @@ pub trait Forest: Send + Sync {
         Ok(())
     }
 
+    /// Why it takes no checkpoint or shard, if its tree may differ from one release to the next.
+    fn refusal_to_store(&self) -> Option<&'static str> {
+        None
+    }
+
     /// What every slot of the tally is divided by, once, at the end. Slot 0 is the count.
     fn divisor(&self) -> u32 {
         1
@@ -87,6 +92,10 @@ impl<F: Forest + ?Sized> Forest for Box<F> {
 
     fn validate(&self) -> Result<(), SearchError> {
         (**self).validate()
+    }
+
+    fn refusal_to_store(&self) -> Option<&'static str> {
+        (**self).refusal_to_store()
     }
 
     fn divisor(&self) -> u32 {

@@ -64,7 +64,10 @@ impl<C: Measure> Mover<C> {
         loop {
             self.find_dead_end(node)?;
             gone.copy_from_slice(&node.state[..gone.len()]);
-            if !self.take_forced(node)? && !self.strike_blockers(node, spare)? {
+            if !self.strike_dear(node)
+                && !self.take_forced(node)?
+                && !self.strike_blockers(node, spare)?
+            {
                 return Ok(());
             }
             let table = &self.tables.stack[node.level];
@@ -75,6 +78,17 @@ impl<C: Measure> Mover<C> {
                 self.cpu.subtract(table, node.state, gone, node.sizes);
             }
         }
+    }
+
+    /// Rules out the options that the allowance, if any, has too little left for. Returns whether there were any.
+    #[inline(always)]
+    fn strike_dear(&self, node: &mut Pruned<'_>) -> bool {
+        let (Some(allowance), table) = (&self.choices.allowance, &self.tables.stack[node.level])
+        else {
+            return false;
+        };
+        let affordable = allowance.affordable(&self.choices.chosen, &table.options);
+        set::truncate(&mut node.state[..table.option_quads], affordable)
     }
 
     /// The open items of a group that take exactly one option, and have at most `most`.

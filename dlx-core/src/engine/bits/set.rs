@@ -21,6 +21,17 @@ pub(super) fn remove(set: &mut [Quad], member: usize) {
     set.as_flattened_mut()[member / 64] &= !(1 << (member % 64));
 }
 
+/// Removes the members from `first` on. Returns whether there were any.
+#[inline(always)]
+pub(super) fn truncate(set: &mut [Quad], first: usize) -> bool {
+    let (mut kept, mut gone) = (!(u64::MAX << (first % 64)), 0);
+    for word in set.as_flattened_mut().iter_mut().skip(first / 64) {
+        gone |= *word & !kept;
+        *word &= std::mem::take(&mut kept);
+    }
+    gone != 0
+}
+
 #[inline(always)]
 pub(super) fn contains(set: &[Quad], member: usize) -> bool {
     set.as_flattened()[member / 64] >> (member % 64) & 1 == 1

@@ -78,7 +78,7 @@ impl<'a, W: Watcher> Search<'a, ExactCover, W> {
 
         let order = order.ok_or(SymmetryError::TooMany { limit: MAX_SYMMETRIES })?;
         let classes = Classes::new(&self.forest, generators, order);
-        Ok(self.with_forest(classes))
+        Ok(self.map_forest(|_| classes))
     }
 }
 

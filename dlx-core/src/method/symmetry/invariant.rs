@@ -11,7 +11,7 @@ use crate::driver::error::SearchError;
 use crate::driver::search::Search;
 use crate::driver::tree::forest::{Cursor, Forest, Identity, Listing, Shortcuts};
 use crate::driver::watcher::Watcher;
-use crate::method::choose::Method;
+
 use crate::method::cover::Cover;
 use crate::method::exact_cover::ExactCover;
 use crate::model::givens::{Givens, add_to};
@@ -20,7 +20,7 @@ use crate::model::givens::{Givens, add_to};
 #[derive(Debug)]
 pub struct Invariant {
     whole: ExactCover,
-    pub(super) orbits: ExactCover,
+    pub(in crate::method) orbits: ExactCover,
     members: Vec<Vec<u32>>,
     orbits_hash: u128,
 }
@@ -44,7 +44,7 @@ impl<'a, W: Watcher> Search<'a, ExactCover, W> {
     ) -> Result<Search<'a, Invariant, W>, SearchError> {
         self.forest.validate()?;
         let invariant = Invariant::new(&self.forest, &self.forest.maps_of(symmetries)?)?;
-        Ok(self.with_forest(invariant))
+        Ok(self.map_forest(|_| invariant))
     }
 }
 
@@ -60,12 +60,7 @@ impl Invariant {
             required: orbits_of(&whole.givens.required),
             forbidden: orbits_of(&whole.givens.forbidden),
         };
-        let rivals = whole.method.rivals.iter();
-        let method = Method {
-            branching: whole.method.branching.for_items(&origins),
-            rivals: rivals.map(|(name, rule)| (name.clone(), rule.for_items(&origins))).collect(),
-            ..whole.method.for_another_matrix()
-        };
+        let method = whole.method.for_items(&origins);
         Ok(Self {
             whole: whole.afresh_by(whole.method.clone()),
             orbits: ExactCover::new(Arc::new(matrix), givens, method),

@@ -32,6 +32,7 @@ fn exact() -> impl Strategy<Value = Puzzle> {
         let option = btree_set(0..needs.len(), 2..4)
             .prop_map(|items| items.into_iter().map(|item| (item, 0)).collect());
         vec(option, 6..12).prop_map(move |options| Puzzle {
+            costs: Vec::new(),
             bounds: needs.iter().map(|&need| (need, need)).collect(),
             secondaries: 0,
             options,

@@ -1,6 +1,7 @@
 //! Property tests of the whole search. They live here because they make private thresholds tiny.
 
 mod clocks;
+mod costs;
 mod engines;
 mod explanations;
 mod iterator;

@@ -16,9 +16,10 @@ use crate::method::choose::Engine;
 use crate::method::cover::Cover;
 use crate::method::exact_cover::ExactCover;
 use crate::method::memo::Memo;
+use crate::model::cost::Cost;
 use crate::model::problem::Problem;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Puzzle {
     /// The least and most times for each primary item. Secondary items are numbered after them.
     pub bounds: Vec<(u32, u32)>,
@@ -27,6 +28,8 @@ pub struct Puzzle {
     pub options: Vec<Vec<(usize, u8)>>,
     pub required: Vec<usize>,
     pub forbidden: Vec<usize>,
+    /// Empty for none.
+    pub costs: Vec<Cost>,
 }
 
 /// Small enough for brute force, with every feature.
@@ -41,7 +44,14 @@ pub fn small() -> impl Strategy<Value = Puzzle> {
             btree_map(0..bounds.len() + secondaries, 0..3_u8, 1..3).prop_map(Vec::from_iter);
         let given = || prop_oneof![3 => Just(Vec::new()), 1 => vec(0..6_usize, 1..3)];
         (vec(option, 6..14), given(), given()).prop_map(move |(options, required, forbidden)| {
-            Puzzle { bounds: bounds.clone(), secondaries, options, required, forbidden }
+            Puzzle {
+                bounds: bounds.clone(),
+                secondaries,
+                options,
+                required,
+                forbidden,
+                costs: Vec::new(),
+            }
         })
     })
 }
@@ -74,6 +84,7 @@ pub fn wide() -> impl Strategy<Value = Puzzle> {
                 options: decoys.chain(planted).collect(),
                 required: Vec::new(),
                 forbidden: Vec::new(),
+                costs: Vec::new(),
             }
         })
     })
@@ -93,7 +104,7 @@ pub fn narrow() -> impl Strategy<Value = Puzzle> {
         (vec(option, 2 * length..3 * length), vec(0..length, 0..2)).prop_map(
             move |(options, forbidden)| {
                 let (bounds, required) = (bounds.clone(), Vec::new());
-                Puzzle { bounds, secondaries: 4, options, required, forbidden }
+                Puzzle { bounds, secondaries: 4, options, required, forbidden, costs: Vec::new() }
             },
         )
     })
@@ -116,7 +127,14 @@ pub fn in_parts() -> impl Strategy<Value = Puzzle> {
             (primary, secondary) = (primary + part.bounds.len(), secondary + part.secondaries);
         }
         let Puzzle { required, forbidden, .. } = parts[0].clone();
-        Puzzle { bounds, secondaries: secondary - primary, options, required, forbidden }
+        Puzzle {
+            bounds,
+            secondaries: secondary - primary,
+            options,
+            required,
+            forbidden,
+            costs: Vec::new(),
+        }
     })
 }
 
@@ -127,11 +145,14 @@ impl Puzzle {
             builder.primary_within([item], min..=max);
         }
         builder.secondary(primaries..primaries + self.secondaries);
-        for option in &self.options {
+        for (number, option) in self.options.iter().enumerate() {
             let is_plain = |&&(item, colour): &&(usize, u8)| item < primaries || colour == 0;
             builder.option(option.iter().filter(is_plain).map(|&(item, _)| item));
             for &(item, colour) in option.iter().filter(|entry| !is_plain(entry)) {
                 builder.colour(item, colour);
+            }
+            if let Some(&cost) = self.costs.get(number) {
+                builder.cost(cost);
             }
         }
         builder.build().unwrap()

@@ -60,7 +60,14 @@ fn planted(rings: usize, seeds: usize, most_options: usize) -> impl Strategy<Val
                     let [required, forbidden] = [required, forbidden]
                         .map(|list| list.iter().map(|k| k % options.len()).collect());
                     let bounds = bounds.clone();
-                    let puzzle = Puzzle { bounds, secondaries, options, required, forbidden };
+                    let puzzle = Puzzle {
+                        bounds,
+                        secondaries,
+                        options,
+                        required,
+                        forbidden,
+                        costs: Vec::new(),
+                    };
                     Planted { puzzle, maps: maps.clone() }
                 },
             )
@@ -142,13 +149,13 @@ fn classes(solutions: &[Vec<usize>], generators: &[Images]) -> Vec<(Vec<usize>, 
 }
 
 impl Planted {
-    fn symmetries(&self) -> Vec<Symmetry> {
+    pub fn symmetries(&self) -> Vec<Symmetry> {
         let symmetry =
             |map: &Images| self.puzzle.problem().symmetry(map.iter().copied().enumerate());
         self.maps.iter().map(|map| symmetry(map).unwrap()).collect()
     }
 
-    fn on_options(&self) -> Vec<Images> {
+    pub fn on_options(&self) -> Vec<Images> {
         self.maps.iter().map(|map| on_options(&self.puzzle, map).unwrap()).collect()
     }
 

@@ -1,0 +1,93 @@
+//! The cheapest solutions that have been found, for all threads.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, Weak};
+
+use num_integer::Integer;
+
+use crate::analysis::prices::exact::Scale;
+use crate::analysis::prices::remainder::Remainder;
+use crate::driver::tree::census::lock;
+use crate::engine::allowance::Allowance;
+use crate::model::matrix::Matrix;
+
+/// A cost, and the options that the givens do not require, ascending.
+pub(super) type Entry = (i128, Vec<u32>);
+
+pub(in crate::method) struct Shortlist {
+    matrix: Arc<Matrix>,
+    wanted: usize,
+    /// What the givens cost. Every solution costs that and a multiple of `step`.
+    given: i128,
+    step: i128,
+    state: Mutex<State>,
+}
+
+struct State {
+    entries: BTreeSet<Entry>,
+    ceiling: i128,
+    /// Those of the searches that are under way.
+    allowances: Vec<(Weak<Allowance>, Scale)>,
+}
+
+impl Shortlist {
+    pub fn new(matrix: &Arc<Matrix>, root: &Remainder, wanted: usize, ceiling: i128) -> Self {
+        let step = root.live.iter().fold(0, |step, &option| match step {
+            1 => 1,
+            _ => matrix.costs.of(option).gcd(&step),
+        });
+        let state = Mutex::new(State { entries: BTreeSet::new(), ceiling, allowances: Vec::new() });
+        Self { matrix: Arc::clone(matrix), wanted, given: root.spent, step: step.max(1), state }
+    }
+
+    /// The most that a solution may cost and still be of use. It never rises.
+    pub fn ceiling(&self) -> i128 {
+        lock(&self.state).ceiling
+    }
+
+    /// The least cost from this one up that a solution might have.
+    pub fn round_up(&self, cost: i128) -> i128 {
+        cost + (self.given - cost).rem_euclid(self.step)
+    }
+
+    /// Keeps a search's allowance down to the ceiling.
+    pub fn govern(&self, allowance: &Arc<Allowance>, scale: Scale) {
+        let mut state = lock(&self.state);
+        allowance.lower_to(scale.above_floor(state.ceiling));
+        state.allowances.retain(|(allowance, _)| allowance.strong_count() > 0);
+        state.allowances.push((Arc::downgrade(allowance), scale));
+    }
+
+    /// A solution may be offered any number of times.
+    pub fn offer(&self, options: impl Iterator<Item = u32>) {
+        let mut options = Vec::from_iter(options);
+        let cost = self.given + self.matrix.costs.sum(options.iter().copied());
+        let State { entries, ceiling, allowances } = &mut *lock(&self.state);
+        if cost > *ceiling {
+            return;
+        }
+        options.sort_unstable();
+        entries.insert((cost, options));
+        if entries.len() > self.wanted {
+            entries.pop_last();
+        }
+        if let Some((dearest, _)) = entries.last().filter(|_| entries.len() == self.wanted) {
+            *ceiling = dearest - self.step;
+            for (allowance, scale) in allowances {
+                allowance
+                    .upgrade()
+                    .inspect(|allowance| allowance.lower_to(scale.above_floor(*ceiling)));
+            }
+        }
+    }
+
+    /// How many there are, and the cost of the cheapest.
+    pub fn standing(&self) -> (usize, Option<i128>) {
+        let entries = &lock(&self.state).entries;
+        (entries.len(), entries.first().map(|&(cost, _)| cost))
+    }
+
+    pub fn take(&self) -> BTreeSet<Entry> {
+        std::mem::take(&mut lock(&self.state).entries)
+    }
+}
