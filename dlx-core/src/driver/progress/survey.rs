@@ -112,6 +112,8 @@ impl Surveyor<'_, '_> {
     fn follow(&mut self, mut families: Vec<Family>, width: usize) -> Option<()> {
         for (family, places, weight) in sample(&mut families, width, self.dice) {
             self.seek(&family.piece)?;
+            // A tree that is pruned by cost shrinks whenever any thread finds a cheaper solution.
+            (self.walker.list_open_moves().len() == family.moves).then_some(())?;
             let (depth, mut next) = (self.walker.depth(), 0);
             for place in places {
                 self.walker.close_to(depth);
@@ -268,4 +270,55 @@ fn common_weight(families: &mut [Family], most: usize) -> f64 {
 
 pub(crate) fn finite(value: f64) -> f64 {
     value.min(LARGEST)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::driver::tree::forest::Identity;
+
+    /// Each choice that is opened has one move fewer than the one before.
+    #[derive(Clone)]
+    struct Melting(u32);
+
+    impl Forest for Melting {
+        fn identity(&self) -> Identity {
+            Identity::new("melting", "")
+        }
+
+        fn cursor(&self) -> Box<dyn Cursor + '_> {
+            Box::new(self.clone())
+        }
+    }
+
+    impl Cursor for Melting {
+        fn choice(&mut self) -> Option<u32> {
+            Some(0)
+        }
+
+        fn enter(&mut self, _: u32, moves: &mut Vec<u32>) -> bool {
+            self.0 = self.0.saturating_sub(1);
+            moves.extend(0..self.0);
+            true
+        }
+
+        fn advance(&mut self, _: u32) {}
+
+        fn retreat(&mut self) {}
+
+        fn leave(&mut self) {}
+
+        fn visit(&mut self, _: &mut Job<'_>) -> Visit {
+            Visit::Branch(0)
+        }
+    }
+
+    #[test]
+    fn a_survey_of_a_tree_that_shrinks_is_left_unfinished() {
+        let (forest, dice) = (Melting(20), &mut Dice::new(0));
+        let mut walker = Walker::new(forest.cursor());
+        let survey =
+            survey(&forest, &mut walker, [&Piece::default()], 999, dice, &Signals::default());
+        assert!(!survey.is_finished);
+    }
 }
