@@ -1,7 +1,12 @@
 DLX := target/release/dlx
 BENCH := target/release/dlx-bench
 
-.PHONY: build run test lint fmt doc bench bench-micro install check-api check-recipes check-install clean
+PYTHON := dlx-core/python
+VENV := target/python
+RUFF := --config $(PYTHON)/ruff.toml $(PYTHON) benches
+
+.PHONY: build run test test-python lint fmt doc bench bench-python bench-micro wheel
+.PHONY: install check-api check-recipes check-install clean
 
 build:
 	cargo build --release --locked
@@ -19,8 +24,29 @@ lint:
 	cargo clippy --package dlx-core --all-targets --locked -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --all-features --no-deps --locked
 
+$(VENV)/ready: $(PYTHON)/requirements-dev.txt
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
+# Builds the wheel into target/wheels, and installs it in a virtual environment of its own.
+wheel: $(VENV)/ready
+	rm -rf target/wheels
+	CARGO_TARGET_DIR=target/binding $(VENV)/bin/maturin build --release --manifest-path $(PYTHON)/Cargo.toml --out target/wheels
+	$(VENV)/bin/pip install --quiet --force-reinstall target/wheels/*.whl
+
+test-python: wheel
+	cargo fmt --manifest-path $(PYTHON)/Cargo.toml --check
+	cargo clippy --manifest-path $(PYTHON)/Cargo.toml --target-dir target/binding --locked -- -D warnings
+	$(VENV)/bin/ruff check $(RUFF)
+	$(VENV)/bin/ruff format --check $(RUFF)
+	$(VENV)/bin/mypy --config-file $(PYTHON)/pyproject.toml $(PYTHON)/dlx_cover benches/python.py
+	$(VENV)/bin/python -m mypy.stubtest dlx_cover._engine
+	$(VENV)/bin/pytest --quiet $(PYTHON)/tests
+
 fmt:
 	cargo fmt --all
+	cargo fmt --manifest-path $(PYTHON)/Cargo.toml
 
 doc:
 	cargo doc --no-deps --all-features --open --package dlx-core --package nqueens-cover
@@ -30,6 +56,10 @@ bench:
 	cargo build --release --locked --workspace
 	$(BENCH) compare
 	$(BENCH) targets
+
+bench-python: wheel
+	$(VENV)/bin/pip install --quiet xcover miniexact
+	$(VENV)/bin/python benches/python.py
 
 bench-micro:
 	cargo bench --locked --package dlx-benches

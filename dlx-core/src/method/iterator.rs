@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::task::Poll;
+use std::time::{Duration, Instant};
 
 use super::cover::Cover;
 use super::exact_cover::ExactCover;
@@ -90,7 +91,7 @@ impl Covers {
         let source = self.source.get_mut().unwrap_or_else(PoisonError::into_inner);
         if let Source::Fresh | Source::Batches(_) = source {
             let after = if let Source::Batches(batches) = source {
-                Some(batches.latest().to_vec())
+                batches.latest().map(<[u32]>::to_vec)
             } else {
                 None
             };
@@ -99,25 +100,50 @@ impl Covers {
         let Source::Observed(observed) = source else { return None };
         observed.next(observe).map(|options| cover_of(&self.forest, &options))
     }
-}
 
-impl Iterator for Covers {
-    type Item = Cover;
-
-    fn next(&mut self) -> Option<Cover> {
+    /// Like [`next`](Iterator::next), but `Pending` once about `time` has passed, or a twentieth of a second
+    /// more. The next call goes on from there. With no time at all, it gives only what it has found already.
+    ///
+    /// ```
+    /// use std::{task::Poll, time::Duration};
+    ///
+    /// let mut covers = "a\na".parse::<dlx_core::Problem>()?.covers();
+    /// assert_eq!(covers.next_within(Duration::ZERO), Poll::Pending);
+    /// assert!(matches!(covers.next_within(Duration::MAX), Poll::Ready(Some(_))));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn next_within(&mut self, time: Duration) -> Poll<Option<Cover>> {
+        // The clock is read only once there is something to search for.
+        let mut began = None;
+        let mut is_late =
+            || time.is_zero() || began.get_or_insert_with(Instant::now).elapsed() >= time;
         let source = self.source.get_mut().unwrap_or_else(PoisonError::into_inner);
         // The path of a rule that learns cannot be found again, if the caller turns to observing.
         if matches!(source, Source::Fresh) && self.forest.is_repeatable() {
             *source = Source::Batches(Batches::new(self.forest.owned_cursor()));
         }
         let Source::Batches(batches) = source else {
-            return self.next_observed(|_| ControlFlow::Continue(()));
+            let mut has_paused = false;
+            let cover = self.next_observed(|_| {
+                has_paused = time != Duration::MAX && is_late();
+                if has_paused { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            return if cover.is_none() && has_paused { Poll::Pending } else { Poll::Ready(cover) };
         };
-        let cover = batches.next().map(|options| cover_of(&self.forest, options));
+        let cover =
+            std::task::ready!(batches.next(is_late)).map(|options| cover_of(&self.forest, options));
         if cover.is_none() {
             *source = Source::Exhausted;
         }
-        cover
+        Poll::Ready(cover)
+    }
+}
+
+impl Iterator for Covers {
+    type Item = Cover;
+
+    fn next(&mut self) -> Option<Cover> {
+        if let Poll::Ready(cover) = self.next_within(Duration::MAX) { cover } else { None }
     }
 }
 
@@ -142,6 +168,8 @@ struct Batches {
     starts: Vec<usize>,
     /// How many of them the caller has had.
     taken: usize,
+    /// The last of the batches before.
+    earlier: Option<Vec<u32>>,
     found: u128,
     spent: Duration,
 }
@@ -154,26 +182,34 @@ impl Batches {
             options: Vec::new(),
             starts: vec![0],
             taken: 0,
+            earlier: None,
             found: 0,
             spent: Duration::ZERO,
         }
     }
 
-    fn next(&mut self) -> Option<&[u32]> {
+    fn next(&mut self, mut is_late: impl FnMut() -> bool) -> Poll<Option<&[u32]>> {
         while self.taken + 1 == self.starts.len() {
-            let piece = self.rest.take()?;
+            if self.rest.is_some() && is_late() {
+                return Poll::Pending;
+            }
+            let Some(piece) = self.rest.take() else { return Poll::Ready(None) };
             self.search(&piece);
         }
         self.taken += 1;
-        Some(self.latest())
+        Poll::Ready(self.latest())
     }
 
-    /// What `next` last gave.
-    fn latest(&self) -> &[u32] {
-        &self.options[self.starts[self.taken - 1]..self.starts[self.taken]]
+    /// The solution that `next` last gave, if any.
+    fn latest(&self) -> Option<&[u32]> {
+        match self.taken {
+            0 => self.earlier.as_deref(),
+            taken => Some(&self.options[self.starts[taken - 1]..self.starts[taken]]),
+        }
     }
 
     fn search(&mut self, piece: &Piece) {
+        self.earlier = self.latest().map(<[u32]>::to_vec);
         let Self { options, starts, .. } = self;
         options.clear();
         starts.truncate(1);

@@ -99,6 +99,12 @@ impl<I> Problem<I> {
         self.matrix.costs.as_cost(self.matrix.costs.sum(known.map(|&option| option as u32)))
     }
 
+    /// The same problem with other names for its items, which must still all differ. They are renamed in order.
+    pub fn map_items<J>(self, rename: impl FnMut(I) -> J) -> Problem<J> {
+        let Self { items, colours, labels, matrix } = self;
+        Problem { items: items.into_iter().map(rename).collect(), colours, labels, matrix }
+    }
+
     /// The options that have no primary item. They keep their numbers and are never chosen.
     pub fn unusable_options(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.option_count()).filter(|&option| !self.matrix.is_usable(option as u32))

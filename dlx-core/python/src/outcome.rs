@@ -1,0 +1,88 @@
+//! How a search ended and how far it has got, as dicts. Counts and costs are decimal strings.
+
+use dlx_core::{CostBounds, Count, Explanation, Progress, Status, Summary, Symmetries};
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
+
+use crate::problem::Problem;
+
+pub enum Outcome {
+    Ended(Box<Summary>),
+    /// A plain listing has no summary.
+    Listed,
+    Explained(Explanation),
+    Symmetries(Symmetries),
+    /// The search for symmetries that had to come first gave up.
+    GaveUp,
+}
+
+impl Outcome {
+    /// `is_whole` says whether it is all that was asked for.
+    pub fn to_dict<'py>(&self, py: Python<'py>, problem: &Problem) -> PyResult<Bound<'py, PyDict>> {
+        let (dict, core) = (PyDict::new(py), &problem.core);
+        let is_whole = match self {
+            Self::Ended(summary) => {
+                add_counts(&dict, &summary.count, summary.costs)?;
+                matches!(summary.status, Status::Complete | Status::Limit)
+            }
+            Self::Explained(explanation) => {
+                dict.set_item("text", explanation.explain(core))?;
+                add_explanation(&dict, explanation, problem)?
+            }
+            Self::Symmetries(Symmetries { generators, order, .. }) => {
+                let maps = generators.iter().map(|map| {
+                    map.moves(core).map(|(from, to)| (from.bind(py), to.bind(py))).into_py_dict(py)
+                });
+                dict.set_item("generators", maps.collect::<PyResult<Vec<_>>>()?)?;
+                dict.set_item("order", order.as_ref().map(Count::to_string))?;
+                order.is_some()
+            }
+            Self::Listed => true,
+            Self::GaveUp => false,
+        };
+        dict.set_item("is_whole", is_whole)?;
+        Ok(dict)
+    }
+}
+
+pub fn progress_to_dict<'py>(py: Python<'py>, progress: &Progress) -> PyResult<Bound<'py, PyDict>> {
+    let dict = [
+        ("fraction", Some(progress.fraction)),
+        ("elapsed", Some(progress.elapsed)),
+        ("eta", progress.eta),
+    ]
+    .into_py_dict(py)?;
+    add_counts(&dict, &progress.count, progress.costs)?;
+    Ok(dict)
+}
+
+fn add_counts(dict: &Bound<'_, PyDict>, count: &Count, costs: Option<CostBounds>) -> PyResult<()> {
+    let CostBounds { best, bound, .. } = costs.unwrap_or_default();
+    dict.set_item("best", best.map(|cost| cost.to_string()))?;
+    dict.set_item("bound", bound.map(|cost| cost.to_string()))?;
+    dict.set_item("count", count.to_string())
+}
+
+/// Returns whether it explains anything.
+fn add_explanation(
+    dict: &Bound<'_, PyDict>,
+    explanation: &Explanation,
+    problem: &Problem,
+) -> PyResult<bool> {
+    let item = |&item: &usize| problem.core.primary_items()[item].bind(dict.py());
+    match explanation {
+        Explanation::Solvable(cover) => dict.set_item("cover", cover.options())?,
+        Explanation::Weights(proof) => {
+            let weights = proof.weights.iter().map(|(place, weight)| (item(place), weight));
+            dict.set_item("weights", weights.into_py_dict(dict.py())?)?;
+            dict.set_item("modulus", proof.modulus)?;
+        }
+        Explanation::Conflict { items, required, minimal } => {
+            dict.set_item("items", Vec::from_iter(items.iter().map(item)))?;
+            dict.set_item("required", required)?;
+            dict.set_item("minimal", minimal)?;
+        }
+        _ => return Ok(false),
+    }
+    Ok(true)
+}

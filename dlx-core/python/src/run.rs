@@ -1,0 +1,220 @@
+//! A search under way. Python pulls its results, and never waits long without a look for Ctrl-C.
+//!
+//! Most searches run on a thread of their own, which never touches the interpreter. Starting one would be much
+//! of the time of a small search, so the two commonest kinds run on the caller's.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, PoisonError};
+use std::task::Poll;
+use std::time::{Duration, Instant};
+
+use dlx_core::driver::Forest;
+use dlx_core::{Covers, Progress, SearchError, SymmetryError, Watcher};
+use pyo3::exceptions::{PyOSError, PyRuntimeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+
+use crate::outcome::{Outcome, progress_to_dict};
+use crate::problem::{Problem, bad_input, cost};
+use crate::request::{Found, Goal, Plan, Request};
+use crate::worker::{BATCH, Event, HEARTBEAT, Worker};
+
+#[pyclass(module = "dlx_cover._engine")]
+pub struct Run {
+    problem: Py<Problem>,
+    /// Never locked. It only makes a run `Sync`, as Python's objects must be.
+    source: Mutex<Source>,
+}
+
+enum Source {
+    Count(Box<Request>),
+    Covers(Box<Covers>),
+    Thread(Worker),
+    Ended(Box<Outcome>),
+    Closed,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Settings<'py> {
+    require: Vec<usize>,
+    forbid: Vec<usize>,
+    threads: Option<usize>,
+    time_limit: Option<f64>,
+    seed: u64,
+    is_watched: bool,
+    is_unique: bool,
+    max_cost: Option<Bound<'py, PyAny>>,
+    symmetries: Option<Vec<Bound<'py, PyDict>>>,
+    invariant_under: Option<Vec<Bound<'py, PyDict>>>,
+}
+
+#[pymethods]
+impl Run {
+    #[new]
+    fn new(
+        problem: Py<Problem>,
+        goal: &str,
+        amount: usize,
+        settings: Settings<'_>,
+    ) -> PyResult<Self> {
+        let request = settings.request(problem.get(), goal, amount)?;
+        let Plan { goal, time, .. } = request.plan;
+        let is_simple = request.plan.is_plain() && !settings.is_watched;
+        let source = if is_simple && goal == Goal::Count {
+            Source::Count(request.into())
+        } else if is_simple
+            && goal == Goal::List
+            && time.is_none()
+            && settings.threads.is_none_or(|n| n == 1)
+        {
+            Source::Covers(request.search.covers().map_err(bad_input)?.into())
+        } else {
+            Source::Thread(Worker::start(request, settings.is_watched)?)
+        };
+        Ok(Self { problem, source: source.into() })
+    }
+
+    /// The next solutions, or none at the end.
+    fn pull<'py>(
+        &mut self,
+        py: Python<'py>,
+        report: &Bound<'py, PyAny>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let mut found = Vec::new();
+        let source = self.source.get_mut().unwrap_or_else(PoisonError::into_inner);
+        while found.is_empty() && !matches!(source, Source::Ended(_) | Source::Closed) {
+            py.check_signals()?;
+            if let Some(progress) = py.detach(|| source.advance(&mut found))? {
+                report.call1((progress_to_dict(py, &progress)?,))?;
+            }
+        }
+        let to_python = |(cover, size): Found| {
+            let cover = PyTuple::new(py, cover.options())?;
+            Ok(if let Some(size) = size { (cover, size).into_pyobject(py)? } else { cover }
+                .into_any())
+        };
+        found.into_iter().map(to_python).collect()
+    }
+
+    fn outcome<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        match self.source.get_mut().unwrap_or_else(PoisonError::into_inner) {
+            Source::Ended(outcome) => outcome.to_dict(py, self.problem.get()),
+            _ => Err(PyRuntimeError::new_err("the search was stopped before its end")),
+        }
+    }
+
+    /// Ends the search and its threads.
+    fn close(&mut self, py: Python<'_>) {
+        py.detach(|| self.source = Source::Closed.into());
+    }
+}
+
+impl Settings<'_> {
+    fn request(&self, problem: &Problem, goal: &str, amount: usize) -> PyResult<Request> {
+        let goal = match goal {
+            "count" => Goal::Count,
+            "list" => Goal::List,
+            "random" => Goal::Random(amount as u64),
+            "sample" => Goal::Sample(amount as u64),
+            "cheapest" => Goal::Cheapest(amount),
+            "explain" => Goal::Explain,
+            "symmetries" => Goal::Symmetries,
+            _ => return Err(bad_input(format_args!("there is no goal {goal:?}"))),
+        };
+        let limit = self
+            .time_limit
+            .map(|seconds| Duration::try_from_secs_f64(seconds.clamp(f64::MIN, 1e15)));
+        let limit = limit
+            .transpose()
+            .map_err(|_| bad_input("time_limit must be a number of seconds, and not negative"))?;
+        let plan = Plan {
+            goal,
+            is_unique: self.is_unique,
+            invariant_under: self
+                .invariant_under
+                .as_ref()
+                .map(|maps| problem.symmetries(maps))
+                .transpose()?,
+            max_cost: self.max_cost.as_ref().map(cost).transpose()?,
+            time: limit.map(|limit| (limit, Instant::now())),
+        };
+        let search =
+            problem.core.owned_search().require(self.require.clone()).forbid(self.forbid.clone());
+        let mut search = search.threads(self.threads.unwrap_or(0)).seed(self.seed);
+        if let Some(maps) = &self.symmetries {
+            search = search.with_symmetries(&problem.symmetries(maps)?).map_err(bad_input)?;
+        }
+        // A stray given is reported now, and not at the first solution.
+        search.forest().validate().map_err(bad_input)?;
+        Ok(Request { search, plan })
+    }
+}
+
+impl Source {
+    /// Works or waits for a moment, without the interpreter's lock.
+    fn advance(&mut self, found: &mut Vec<Found>) -> PyResult<Option<Progress>> {
+        let ended = match std::mem::replace(self, Self::Closed) {
+            Self::Count(request) => {
+                let (mut signal, never) = (None, AtomicBool::new(false));
+                let ended = request.run(Listener(&mut signal, Instant::now()), &never, &mut |_| {
+                    ControlFlow::Continue(())
+                });
+                signal.map_or(Ok(ended), Err)?
+            }
+            Self::Covers(mut covers) => loop {
+                let patience = if found.is_empty() { HEARTBEAT } else { Duration::ZERO };
+                match if found.len() < BATCH { covers.next_within(patience) } else { Poll::Pending }
+                {
+                    Poll::Ready(Some(cover)) => found.push((cover, None)),
+                    Poll::Ready(None) => {
+                        break Ok(Outcome::Listed);
+                    }
+                    Poll::Pending => {
+                        *self = Self::Covers(covers);
+                        return Ok(None);
+                    }
+                }
+            },
+            Self::Thread(worker) => match worker.wait(found)? {
+                Some(Event::Ended(ended)) => *ended,
+                event => {
+                    *self = Self::Thread(worker);
+                    return Ok(if let Some(Event::Progress(progress)) = event {
+                        Some(*progress)
+                    } else {
+                        None
+                    });
+                }
+            },
+            Self::Ended(outcome) => Ok(*outcome),
+            Self::Closed => return Ok(None),
+        };
+        *self = Self::Ended(Box::new(match ended {
+            Err(SearchError::Symmetry(SymmetryError::GaveUp)) => Outcome::GaveUp,
+            Err(error @ SearchError::Thread(_)) => {
+                return Err(PyOSError::new_err(error.to_string()));
+            }
+            ended => ended.map_err(bad_input)?,
+        }));
+        Ok(None)
+    }
+}
+
+/// Stops a search on the caller's thread if a signal's handler raises, and keeps what it raised.
+struct Listener<'l>(&'l mut Option<PyErr>, Instant);
+
+impl Watcher for Listener<'_> {
+    fn wants_progress(&self) -> bool {
+        false
+    }
+
+    fn should_stop(&mut self) -> bool {
+        // Another thread may keep the lock for a while, so a short search does not ask for it.
+        if self.0.is_none() && self.1.elapsed() >= HEARTBEAT {
+            *self.0 = Python::try_attach(|py| py.check_signals().err()).flatten();
+        }
+        self.0.is_some()
+    }
+}
