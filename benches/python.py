@@ -69,11 +69,12 @@ def generate(is_unique: Callable[[list[int]], bool]) -> list[int]:
 
 
 def generate_by(solver: Solver) -> list[int]:
-    """The peers take no givens, so each cell that has a clue gets just that option."""
+    """The peers take no givens, so they get just the options that the clues leave."""
 
     def is_unique(clues: list[int]) -> bool:
-        given = {clue // 9: clue for clue in clues}
-        options = [option for k, option in enumerate(SUDOKU) if given.get(k // 9, k) == k]
+        options = [SUDOKU[clue] for clue in clues]
+        taken = {item for option in options for item in option}
+        options += filter(taken.isdisjoint, SUDOKU)
         return len(list(islice(solver(options), 2))) == 1
 
     return generate(is_unique)

@@ -58,6 +58,8 @@ pub struct Runner<'f> {
     flags: &'f RunFlags,
     results: ResultFlags,
     started: Instant,
+    /// The time that went into making the next search.
+    preparation: Duration,
     pub output: Output,
     /// The board that the next search is on.
     pub n: Option<usize>,
@@ -91,6 +93,7 @@ impl<'f> Runner<'f> {
             flags,
             results,
             started: Instant::now(),
+            preparation: Duration::ZERO,
             output,
             n: None,
             nouns: ["solution", "solutions"],
@@ -121,16 +124,18 @@ impl<'f> Runner<'f> {
 
     /// Makes one search of another, in a phase that has a name and counts towards the time limit.
     pub fn prepare<'s, F: Forest, G>(
-        &self,
+        &mut self,
         mut search: Search<'s, F>,
         phase: &str,
         make: impl FnOnce(Search<'s, F>) -> Result<G, SearchError>,
     ) -> Result<G> {
-        let _phase = self.flags.announce(phase);
+        let (_phase, began) = (self.flags.announce(phase), Instant::now());
         if let Some(time) = self.time_left() {
             search = search.time_limit(time);
         }
-        Ok(make(search)?)
+        let made = make(search)?;
+        self.preparation = began.elapsed();
+        Ok(made)
     }
 
     /// Prints the cheapest solutions that are found, even if the search is stopped.
@@ -271,7 +276,8 @@ impl<'f> Runner<'f> {
             }
             search = search.checkpoint(checkpoint);
         }
-        let summary = finish(search, &display, &mut self.output)?;
+        let mut summary = finish(search, &display, &mut self.output)?;
+        summary.seconds += self.preparation.as_secs_f64();
         display.clear();
         if let Some(recall) =
             self.recall_proof.as_ref().filter(|_| summary.method == Summary::BY_PROOF)
@@ -305,6 +311,9 @@ impl<'f> Runner<'f> {
             format!(" at about {:.1}%", (1000.0 * summary.fraction).floor() / 10.0)
         };
         let next = match summary.costs {
+            Some(costs) if costs.best.is_some() && costs.best == costs.bound => {
+                "; only the first is proved cheapest".to_owned()
+            }
             Some(costs) if costs.best.is_some() => {
                 format!("; not proved cheapest: {}", cost_bounds(costs))
             }

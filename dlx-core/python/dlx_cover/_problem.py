@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from decimal import Decimal
 from os import PathLike
-from typing import TYPE_CHECKING, Any, SupportsFloat
+from typing import TYPE_CHECKING, Any
 
 from . import _engine
 from ._results import Class, Conflict, Cost, Cover, Solvable, Symmetries, Weights, number
@@ -51,7 +52,7 @@ class Problem:
         primary: Iterable[Hashable] | None = None,
         secondary: Iterable[Hashable] = (),
         multiplicities: Mapping[Any, int | tuple[int, int]] | None = None,
-        costs: Iterable[SupportsFloat | str] | None = None,
+        costs: Iterable[float | Decimal | str] | None = None,
     ) -> None:
         """Each option lists its items, which are any hashable values, or `Coloured` ones.
 
@@ -61,10 +62,11 @@ class Problem:
         """
         try:
             declared = _declare(primary, secondary, multiplicities or {})
-            if isinstance(costs, Mapping):
-                raise TypeError("costs must be a list, with one for each option")
+            for name, given in ("options", options), ("costs", costs):
+                if isinstance(given, (Mapping, str)):
+                    raise TypeError(f"{name} must be a list, with one entry for each option")
             priced: list[object] | None = None if costs is None else list(costs)
-            self._core = _engine.Problem(options, declared, primary is not None, priced)
+            self._core = _engine.Problem(options, declared, primary is not None, priced, [])
         except TypeError as error:
             raise ValueError(f"not a problem: {error}") from error
 
@@ -75,7 +77,7 @@ class Problem:
         *,
         secondary: Iterable[int] = (),
         multiplicities: Mapping[int, int | tuple[int, int]] | None = None,
-        costs: Iterable[SupportsFloat | str] | None = None,
+        costs: Iterable[float | Decimal | str] | None = None,
     ) -> Problem:
         """From nested lists or a NumPy array of 0 and 1. The items are the columns' numbers."""
         try:
@@ -113,6 +115,21 @@ class Problem:
         except TypeError as error:
             raise ValueError(f"cannot read {path!r}: {error}") from error
         return problem
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """A problem is pickled as what it takes to build it again."""
+        core, numbers = self._core, range(len(self))
+        declared = dict(zip(self.primary, core.multiplicities(), strict=True))
+        return (
+            [core.option(option) for option in numbers],
+            declared | dict.fromkeys(self.secondary),
+            True,
+            [core.cost([option]) for option in numbers] if core.has_costs() else None,
+            [core.label(option) for option in numbers],
+        )
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._core = _engine.Problem(*state)
 
     def __len__(self) -> int:
         """The number of options."""
@@ -163,17 +180,17 @@ class Problem:
         """Any one cover, or None. It restarts, so it is not stuck where a listing may be."""
         return next(iter(self.random(1, seed=seed, **settings)), None)
 
-    def random(self, covers: int, *, seed: int = 0, **settings: Unpack[Narrowing]) -> list[Cover]:
+    def random(self, k: int, *, seed: int = 0, **settings: Unpack[Narrowing]) -> list[Cover]:
         """So many different covers, or all if there are fewer: varied and quick, but not uniform."""
-        return self._collect("random", covers, seed, settings)
+        return self._collect("random", k, seed, settings)
 
-    def sample(self, draws: int, *, seed: int = 0, **settings: Unpack[Narrowing]) -> list[Cover]:
+    def sample(self, k: int, *, seed: int = 0, **settings: Unpack[Narrowing]) -> list[Cover]:
         """So many independent and exactly uniform draws, or none if there is no cover."""
-        return self._collect("sample", draws, seed, settings)
+        return self._collect("sample", k, seed, settings)
 
-    def cheapest(self, covers: int = 1, **settings: Unpack[Narrowing]) -> list[Cover]:
+    def cheapest(self, k: int = 1, **settings: Unpack[Narrowing]) -> list[Cover]:
         """So many of the cheapest covers, or all if there are fewer, in rising order of cost."""
-        return self._collect("cheapest", covers, 0, settings)
+        return self._collect("cheapest", k, 0, settings)
 
     def classes(
         self, *, symmetries: Maps | None = None, **settings: Unpack[Settings]
@@ -232,7 +249,12 @@ def _declare(
     for item, times in dict(multiplicities).items():
         bounds = times if isinstance(times, (tuple, list)) and len(times) == 2 else (times, times)
         least, most = (
-            whole(bound, f"the multiplicity of {item!r}", most=_MOST_TIMES) for bound in bounds
+            whole(
+                bound,
+                f"the multiplicity of {item!r}, or each of its (least, most),",
+                most=_MOST_TIMES,
+            )
+            for bound in bounds
         )
         declared[item] = (least, most)
     for item in _items(secondary):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from operator import index
@@ -44,6 +45,16 @@ def whole(value: int, what: str, least: int = 0, most: int = 2**63) -> int:
     if not (hasattr(value, "__index__") and least <= index(value) <= most):
         raise ValueError(f"{what} must be a whole number from {least} to {most}, not {value!r}")
     return index(value)
+
+
+def _options(options: Iterable[int], what: str) -> list[int]:
+    numbers: list[Any] = list(options) if isinstance(options, Iterable) else [None]
+    # The test for plain ints comes first, since this is much of the time of a small search.
+    if set(map(type, numbers)) <= {int} and min(numbers, default=0) >= 0:
+        return numbers
+    if any(isinstance(number, bool) or number is None for number in numbers):
+        raise ValueError(f"{what} must be a list of the numbers of options, not {options!r}")
+    return [whole(number, f"each option in {what}") for number in numbers]
 
 
 def _maps(maps: Maps | None) -> list[dict[Any, Hashable]] | None:
@@ -89,12 +100,12 @@ class Solutions(Iterator[T]):
             raise ValueError(f"progress must be a function or a tqdm bar, not {progress!r}")
         try:
             settings = {
-                "require": list(require),
-                "forbid": list(forbid),
+                "require": _options(require, "require"),
+                "forbid": _options(forbid, "forbid"),
                 "time_limit": time_limit,
                 "threads": None if threads is None else whole(threads, "threads", 1, 4096),
                 "is_watched": progress is not None,
-                "max_cost": max_cost,
+                "max_cost": None if max_cost == math.inf else max_cost,
                 "invariant_under": _maps(invariant_under),
                 "symmetries": _maps(symmetries),
                 "is_unique": is_unique,
@@ -162,6 +173,8 @@ class Solutions(Iterator[T]):
             self._progress(progress)
         elif (bar := self._progress) is not None:
             bar.total = bar.total or 100
+            if progress.bound is not None and hasattr(bar, "set_postfix_str"):
+                bar.set_postfix_str(f"best {progress.best}, bound {progress.bound}")
             # A bar shows all the digits that it is given.
             done = progress.fraction * bar.total
             bar.update((int(done) if bar.total >= 100 else round(done, 2)) - bar.n)

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use dlx_core::format::{Fault, Format, Reader};
-use dlx_core::{Builder, Cost, Symmetry};
+use dlx_core::limits::MAX_COST_DIGITS;
+use dlx_core::{BuildError, Builder, Cost, Symmetry};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
@@ -104,6 +105,7 @@ impl Problem {
         declared: &Bound<'py, PyDict>,
         is_closed: bool,
         costs: Option<Vec<Bound<'py, PyAny>>>,
+        labels: Vec<Option<String>>,
     ) -> PyResult<Self> {
         let py = options.py();
         let (numbers, colours) = (PyDict::new(py), PyDict::new(py));
@@ -117,11 +119,19 @@ impl Problem {
             if let Some(value) = costs.as_ref().and_then(|costs| costs.get(number)) {
                 draft.builder.cost(cost(value)?);
             }
+            if let Some(Some(label)) = labels.get(number) {
+                draft.builder.label(label);
+            }
             if number.is_multiple_of(OPTIONS_A_LOOK) {
                 py.check_signals()?;
             }
         }
-        let core = draft.builder.build().map_err(bad_input)?;
+        let core = draft.builder.build().map_err(|error| match error {
+            BuildError::TooLarge { limit: MAX_COST_DIGITS, .. } => {
+                bad_input(format_args!("{error}; round the costs"))
+            }
+            _ => bad_input(error),
+        })?;
         if let Some(count) =
             costs.map(|costs| costs.len()).filter(|&count| count != core.option_count())
         {
@@ -173,7 +183,14 @@ impl Problem {
         let loaded =
             py.detach(|| reader.read_path(&path)).map_err(|error| match error.fault() {
                 Fault::Io(cause) => std::io::Error::new(cause.kind(), error.to_string()).into(),
-                _ => bad_input(error),
+                // The reader's remedies name the command's flags.
+                _ => bad_input(
+                    error
+                        .to_string()
+                        .replace("--cost-column", "cost_column")
+                        .replace("--input-format", "format")
+                        .replace("--secondary", "secondary"),
+                ),
             })?;
         let mut items = Vec::new();
         let core = loaded.problem.map_items(|name| {
@@ -194,6 +211,14 @@ impl Problem {
         let items =
             if are_primary { self.core.primary_items() } else { self.core.secondary_items() };
         items.iter().map(|item| item.bind(py)).collect()
+    }
+
+    fn multiplicities(&self) -> Vec<(u32, u32)> {
+        self.core.multiplicities().map(|times| times.into_inner()).collect()
+    }
+
+    fn has_costs(&self) -> bool {
+        self.core.has_costs()
     }
 
     fn option<'py>(&self, py: Python<'py>, option: usize) -> PyResult<Vec<Bound<'py, PyAny>>> {

@@ -1,5 +1,6 @@
 """Answers against brute force, and each way to give a problem."""
 
+import pickle
 import random
 from collections import Counter
 from decimal import Decimal
@@ -43,6 +44,8 @@ def test_every_question_agrees_with_brute_force(seed):
     assert [set(problem.option(k)) for k in range(len(problem))] == [
         set(option) for option in options
     ]
+    if seed % 2:
+        problem = pickle.loads(pickle.dumps(problem))
     given = {"require": {0} if seed % 3 == 0 else (), "forbid": np.array([1])}
     sets = (chosen for size in range(9) for chosen in combinations(range(10), size))
     covers = [
@@ -92,10 +95,11 @@ def test_a_file_keeps_its_names(tmp_path):
     path.write_text("crew;Mon;van;price\nada;1;1;2,5\nben;1;0;3\n", encoding="utf-16")
     problem = Problem.from_file(path, secondary=["van"], cost_column="price")
     assert (problem.label(*problem.cheapest()[0]), problem.option(0)) == ("ada", ["Mon", "van"])
+    assert pickle.loads(pickle.dumps(problem)).label(1) == "ben"
     assert "header" in problem.notes[0]
     with pytest.raises(FileNotFoundError):
         Problem.from_file(tmp_path / "none")
-    with pytest.raises(ValueError, match="line 2"):
+    with pytest.raises(ValueError, match="line 2.*cost_column"):
         Problem.from_file(path)
 
 
@@ -143,7 +147,7 @@ PAIR = Problem([["a"], ["b"]])
         (lambda: Problem([["a"]], costs=[1, 2]), "2 costs for 1 options"),
         (lambda: Problem([["a"]], costs={0: 2}), "a list"),
         (lambda: Problem([["a"]], costs=[float("nan")]), "nan is no cost"),
-        (lambda: Problem([["a"]], costs=[10**30]), "28 digits"),
+        (lambda: Problem([["a"]], costs=[10**30]), "28 digits.*round"),
         (lambda: Problem.from_matrix([[1, 2]]), "row 0, column 1 holds 2"),
         (lambda: Problem.from_matrix([[1, 0], [1]]), "row 1 has length 1"),
         (lambda: Problem.from_matrix([1, 0]), "not a matrix"),
@@ -152,7 +156,9 @@ PAIR = Problem([["a"], ["b"]])
         (lambda: PAIR.count(require=[2]), "no option 2"),
         (lambda: PAIR.covers(require=[2], threads=2), "no option 2"),
         (lambda: PAIR.covers(forbid=[-1]), "forbid"),
-        (lambda: PAIR.count(require=0), "not iterable"),
+        (lambda: PAIR.count(require=0), "require must be a list"),
+        (lambda: PAIR.count(require=[False, True]), "numbers of options"),
+        (lambda: Problem({"A": [1, 2]}), "options must be a list"),
         (lambda: PAIR.count(threads=0), "threads"),
         (lambda: PAIR.count(time_limit=float("nan")), "time_limit"),
         (lambda: PAIR.count(time_limit=-1), "time_limit"),

@@ -15,7 +15,7 @@ pub struct CostFlags {
     cheapest: Option<usize>,
 
     /// Only the solutions that cost at most C
-    #[arg(long, value_name = "C", allow_negative_numbers = true, conflicts_with_all = ["explain", "unique", "checkpoint", "shard"])]
+    #[arg(long, value_name = "C", allow_hyphen_values = true, conflicts_with_all = ["explain", "unique", "checkpoint", "shard"])]
     max_cost: Option<Cost>,
 }
 

@@ -152,6 +152,11 @@ impl Relaxation {
         self.simplex.effort
     }
 
+    /// About the effort that it takes to begin [solving](Self::solve).
+    pub fn effort_to_begin(&self) -> usize {
+        4 * self.table.items.len().pow(2)
+    }
+
     /// Goes from `basis` towards the optimum, or until that is seen to cost more than `ceiling`. Returns false
     /// if `goes_on`, which hears the effort, stops it first.
     pub fn solve(

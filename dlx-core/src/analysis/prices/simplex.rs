@@ -105,7 +105,9 @@ impl Simplex {
     pub fn prices(&self) -> Vec<f64> {
         let mut prices = vec![0.0; self.columns.height];
         for (row, &place) in self.places.iter().enumerate() {
-            let cost = self.variables[place].cost;
+            let Some(cost) = Some(self.variables[place].cost).filter(|&cost| cost != 0.0) else {
+                continue;
+            };
             prices
                 .iter_mut()
                 .zip(self.inverse.row(row))

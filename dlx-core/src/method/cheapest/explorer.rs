@@ -75,9 +75,11 @@ impl Explorer {
         let mut rest = Arc::unwrap_or_clone(node.rest);
         node.cut.inspect(|cut| cut.apply(matrix, &mut rest));
         let began = signals.clock.now();
-        let is_solved = self
-            .relaxation
-            .solve(&rest, &node.basis, shortlist.ceiling(), &mut |_| !turn.should_stop());
+        // With many items a turn would be over as soon as it had begun.
+        let least = self.relaxation.effort() + 4 * self.relaxation.effort_to_begin();
+        let goes_on =
+            &mut |effort| !Signals::should_stop(if effort < least { signals } else { turn });
+        let is_solved = self.relaxation.solve(&rest, &node.basis, shortlist.ceiling(), goes_on);
         self.credit += signals.clock.since(began);
         let basis = self.relaxation.basis().into();
         if !is_solved {
@@ -150,7 +152,6 @@ impl Explorer {
             if self.reach == 0 {
                 self.reach = first_reach(prices).max(least).max(1);
             }
-
             let is_near = most as f64 <= NEAR * self.reach as f64;
             let budget = if is_near { most } else { self.reach.max(least).min(most) };
             let budgeted = Budgeted::new(matrix, rest, prices, budget, method);
@@ -165,8 +166,8 @@ impl Explorer {
                 Walker::new(budgeted.forest.owned_cursor()).search(&Piece::default(), &mut job);
             self.searched += job.nodes();
             self.credit = self.credit.saturating_sub(signals.clock.since(began));
-            let has_ended = matches!(left, Ok(None));
-            if !has_ended {
+
+            if !matches!(left, Ok(None)) {
                 (self.reach, self.has_failed) =
                     ((self.reach.min(budget) as f64 * SHRINK) as i128 + 1, true);
                 return;
