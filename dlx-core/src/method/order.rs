@@ -46,7 +46,13 @@ impl Walk for Sorter<'_> {
         let (group, before) = (self.group(), moves.len());
         let group = &mut self.solutions[group];
         for (step, options) in &mut *group {
-            let first = options.iter().find(|option| self.moves.binary_search(option).is_ok());
+            // Going through the longer list would make a deep tree quadratic.
+            let (few, many) = if options.len() < self.moves.len() {
+                (&*options, &self.moves)
+            } else {
+                (&self.moves, &*options)
+            };
+            let first = few.iter().find(|option| many.binary_search(option).is_ok());
             *step = first.copied().unwrap_or(ENOUGH);
         }
         group.sort_unstable_by_key(|&(step, _)| step);
