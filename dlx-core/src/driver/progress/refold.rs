@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::survey::survey;
 use crate::count::Count;
 use crate::driver::tree::dice::Dice;
-use crate::driver::tree::folds::Folds;
+use crate::driver::tree::folds::{Folds, Ways};
 use crate::driver::tree::forest::Forest;
 use crate::driver::tree::job::{Signals, Work};
 use crate::driver::tree::piece::Piece;
@@ -32,6 +32,8 @@ const LONGEST_ATTEMPT: f64 = 2.0;
 /// slower than the first, while surveys miss more of the larger tree.
 const FIRST_MARGIN: f64 = 0.7;
 const LATER_MARGIN: f64 = 2.0;
+/// Until the search is this old, a fold that cannot be slower is taken with no survey.
+const NOTHING_TO_LOSE: f64 = 0.02;
 /// Surveys get twice as wide each round, until one side is this far ahead.
 const WIDTHS: [usize; 6] = [16, 32, 64, 128, 256, 512];
 const DECISIVE: f64 = 16.0;
@@ -109,17 +111,19 @@ impl Refolder {
             _ => f64::INFINITY,
         };
         self.spent += signals.clock.since(began).as_secs_f64();
-        let Folds::Ways(mut cuts, order) = folds else { return None };
+        let Folds::Ways(Ways { mut cuts, is_first_sure, symmetries }) = folds else { return None };
         cuts.retain(|cut| *cut != self.adopted);
-        // A tree that cannot be surveyed in that time is a large one.
+        // Until a survey says otherwise, the tree is taken to be a large one.
         self.seconds_left = f64::INFINITY;
         let best = if self.is_eager {
             (rival.done.nodes as usize).checked_rem(cuts.len())
+        } else if is_first_sure && self.adopted.is_empty() && rival.age < NOTHING_TO_LOSE {
+            Some(0)
         } else {
             self.judge(&cuts, rival, forest, walker, &signals.for_at_most(allowed))
         };
         self.adopted = cuts.swap_remove(best?);
-        Some(Fold { pieces: self.adopted.clone(), symmetries: order })
+        Some(Fold { pieces: self.adopted.clone(), symmetries })
     }
 
     /// The cut that is quickest, if it beats going on.

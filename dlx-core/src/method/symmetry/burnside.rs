@@ -9,7 +9,7 @@ use crate::analysis::symmetry::group::Group;
 use crate::analysis::symmetry::map::{Catalogue, Map};
 use crate::count::Count;
 use crate::driver::tree::census::{Census, Turn, lock};
-use crate::driver::tree::folds::Folds;
+use crate::driver::tree::folds::{Folds, Ways};
 use crate::driver::tree::forest::{Counting, Cursor, Forest, Identity, Shortcuts};
 use crate::driver::tree::job::{Job, Signals, Visit};
 use crate::driver::tree::piece::{Piece, Step};
@@ -124,8 +124,8 @@ impl Counting for Burnside {
     /// Nearly all the work is in the first term, so only that is folded.
     fn folds(&self, pieces: &[Piece], signals: &Signals<'_>) -> Folds {
         let parts = self.by_term(pieces);
-        let (cuts, order) = match self.terms[0].0.fold(&parts[0], signals) {
-            Folds::Ways(cuts, order) => (cuts, order),
+        let ways = match self.terms[0].0.fold(&parts[0], signals) {
+            Folds::Ways(ways) => ways,
             none => return none,
         };
         let in_the_whole = |cut: Vec<Piece>| {
@@ -136,7 +136,7 @@ impl Counting for Burnside {
             };
             pieces.map(prefixed).collect()
         };
-        Folds::Ways(cuts.into_iter().map(in_the_whole).collect(), order)
+        Folds::Ways(Ways { cuts: ways.cuts.into_iter().map(in_the_whole).collect(), ..ways })
     }
 }
 

@@ -12,7 +12,7 @@ use super::action::Action;
 use super::repeater::Repeater;
 use crate::analysis::disjoint_sets::DisjointSets;
 use crate::analysis::symmetry::map::Map;
-use crate::driver::tree::folds::Folds;
+use crate::driver::tree::folds::{Folds, Ways};
 use crate::driver::tree::job::Signals;
 use crate::driver::tree::piece::{Piece, Step};
 use crate::driver::tree::stack::Stack;
@@ -70,21 +70,25 @@ impl ExactCover {
             steps: 0,
             has_symmetry: false,
             has_merged: false,
+            has_left_the_tree: false,
             is_cut_short: false,
         };
-        let mut cuts = Vec::new();
+        let (mut cuts, mut is_first_sure) = (Vec::new(), false);
         for (focus, parts) in [(Focus::Leader, 2), (Focus::Symmetry, 1)] {
             // Once the root's group is known, the two share the time.
             let time = signals.time_left() / if folder.root.is_some() { parts } else { 1 };
             let cut = folder.cut(pieces, focus, &signals.for_at_most(time));
+            is_first_sure |=
+                matches!(focus, Focus::Leader) && cut.is_some() && !folder.has_left_the_tree;
             cuts.extend(cut.filter(|cut| !cuts.contains(cut)));
             if !folder.has_symmetry {
                 return if folder.is_cut_short { Folds::NotYet } else { Folds::Never };
             }
         }
         let root = folder.root.filter(|root| root.order.is_some());
-        let order = root.and_then(|root| shared.root_action.get_or_init(|| root).order.clone());
-        Folds::Ways(cuts, order)
+        let symmetries =
+            root.and_then(|root| shared.root_action.get_or_init(|| root).order.clone());
+        Folds::Ways(Ways { cuts, is_first_sure, symmetries })
     }
 }
 
@@ -98,6 +102,8 @@ struct Folder<'f> {
     steps: usize,
     has_symmetry: bool,
     has_merged: bool,
+    /// Whether it has branched on anything but an item.
+    has_left_the_tree: bool,
     is_cut_short: bool,
 }
 
@@ -180,6 +186,7 @@ impl Folder<'_> {
                 ruled_out += 1;
             }
             if ruled_out > 0 {
+                self.has_left_the_tree = true;
                 self.keep(self.path(), true);
                 return true;
             }

@@ -243,8 +243,8 @@ fn every_fold_has_the_count_of_the_whole() {
         let search = || setup.search(&planted.puzzle, Rule::Automatic).memo(Memo::On);
         let maps = planted.symmetries();
         let whole = if is_given { search().with_symmetries(&maps).unwrap() } else { search() };
-        if let Folds::Ways(cuts, _) = whole.forest.fold(&[Piece::default()], &Signals::default()) {
-            for cut in cuts {
+        if let Folds::Ways(ways) = whole.forest.fold(&[Piece::default()], &Signals::default()) {
+            for cut in ways.cuts {
                 for mut search in [search(), search().engine(setup.engine)] {
                     search.settings.pieces = Some(cut.clone());
                     assert_eq!(search.count().unwrap().count, planted.solutions().len() as u128);
