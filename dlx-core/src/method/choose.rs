@@ -57,8 +57,9 @@ pub(super) struct Method {
     pub rivals: Vec<(String, Branching)>,
     /// The caller's own, which take the place of those that a search would find.
     pub symmetries: Option<Arc<[Map]>>,
-    /// What a solution may cost, and whether solutions may come in any order.
+    /// What a solution may cost.
     pub allowance: Option<Arc<Allowance>>,
+    /// Whether solutions may come in any order.
     pub is_unordered: bool,
     pub engine: Engine,
     pub backend: Backend,

@@ -54,6 +54,7 @@ pub(super) struct Solver {
     /// The position's effort that has been accounted for, and that of the latest move.
     effort: u64,
     move_effort: u64,
+    /// Spares a search without costs a virtual call at every node.
     has_allowance: bool,
 }
 

@@ -100,8 +100,7 @@ impl Givens {
                 return Err(Obstacle::Unusable { option });
             }
             if let Some(item) = start.blocking_item(matrix, option as u32) {
-                let has_item =
-                    |&other: &usize| matrix.option(other as u32).iter().any(|c| c.item == item);
+                let has_item = |&other: &usize| matrix.has_item(other as u32, item);
                 let options = self.required[..=position].iter().copied().filter(has_item).collect();
                 return Err(Obstacle::Clash { item: item as usize, options });
             }

@@ -60,6 +60,11 @@ impl Matrix {
         &self.cells[self.places_of(option)]
     }
 
+    #[inline]
+    pub fn has_item(&self, option: u32, item: u32) -> bool {
+        self.option(option).iter().any(|cell| cell.item == item)
+    }
+
     /// Where an option lies in `cells`.
     #[inline]
     pub fn places_of(&self, option: u32) -> Range<usize> {

@@ -75,7 +75,7 @@ impl Remainder {
             self.live.retain(|&option| {
                 let cells = matrix.option(option);
                 let mut leaders = cells.iter().filter_map(|cell| leaders[cell.item as usize]);
-                leaders.all(|leader| cells.iter().any(|cell| cell.item == leader))
+                leaders.all(|leader| matrix.has_item(option, leader))
             });
         }
     }
@@ -86,7 +86,8 @@ impl Remainder {
             (0..matrix.item_count as u32).map(|item| self.span(item) == Some(Bounds::ONCE)),
         );
         let mut followers = vec![None::<Vec<u32>>; matrix.item_count];
-        for cells in self.live.iter().map(|&option| matrix.option(option)) {
+        for &option in &self.live {
+            let cells = matrix.option(option);
             let exact =
                 || cells.iter().map(|cell| cell.item).filter(|&item| is_exact[item as usize]);
             for item in exact() {
@@ -94,7 +95,7 @@ impl Remainder {
                     exact().filter(|&other| other != item).take(MOST_FOLLOWERS).collect()
                 });
                 if !common.is_empty() {
-                    common.retain(|&other| cells.iter().any(|cell| cell.item == other));
+                    common.retain(|&other| matrix.has_item(option, other));
                 }
             }
         }

@@ -33,7 +33,6 @@ const HEAD_START: f64 = 1.0;
 /// The census has this many times as long as the search: when it is going to win, when it may, and
 /// when only a count of 0 is of any use.
 const ODDS_IN_THE_LEAD: f64 = 32.0;
-
 const ODDS_IN_DOUBT: f64 = 1.0;
 const ODDS_FOR_NONE: f64 = 0.125;
 /// A guess has settled if it has stayed within this factor while the time spent grew by the other.

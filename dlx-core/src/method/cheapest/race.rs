@@ -37,6 +37,7 @@ use crate::model::cost::Cost;
 const HEAD_START: Duration = Duration::from_millis(10);
 const HEAD_START_A_CELL: Duration = Duration::from_nanos(300);
 
+/// The time for a bounder's searches before any pricing has earned them more.
 const FIRST_SEARCH: Duration = Duration::from_millis(5);
 
 /// The outcome of [`Search::cheapest`].

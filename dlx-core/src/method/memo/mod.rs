@@ -60,7 +60,6 @@ pub(super) struct Ledger {
     nodes: Vec<Node>,
     /// The place of the position's node.
     depth: usize,
-
     /// Whether the position's node has been looked up in vain.
     has_missed: bool,
     /// Whether no node has been settled yet. Nothing can be recalled so early, and any search goes this
@@ -83,7 +82,6 @@ impl Ledger {
             credit: Credit::new(if memo == Memo::On { f64::INFINITY } else { stake }),
             nodes: vec![Node::default()],
             depth: 0,
-
             has_missed: false,
             is_first_descent: true,
             hit: Subtotal::default(),

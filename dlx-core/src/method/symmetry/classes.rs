@@ -128,16 +128,17 @@ fn sorted(options: impl Iterator<Item = u32>) -> Box<[u32]> {
 /// other than the least of an orbit among those has an image that begins earlier.
 fn never_least(whole: &ExactCover, leaders: &[u32]) -> Vec<usize> {
     let (matrix, Some(start)) = (&whole.matrix, whole.valid_start()) else { return Vec::new() };
-    let has = |option, item| matrix.option(option).iter().any(|cell| cell.item == item);
     let room =
         |item: u32| matrix.bounds.get(item as usize).map(|b| b.max - start.taken[item as usize]);
     let first = start.live_options().next().map_or(&[][..], |option| matrix.option(option));
     let single = first.iter().map(|cell| cell.item).filter(|&item| room(item) == Some(1));
-    let run_of = |item| (start.live_options().take_while(|&option| has(option, item)).last(), item);
+    let run_of = |item| {
+        (start.live_options().take_while(|&option| matrix.has_item(option, item)).last(), item)
+    };
     let Some((Some(last), item)) = single.map(run_of).max() else { return Vec::new() };
     let is_beaten = |&option: &u32| {
         let leader = leaders[option as usize];
-        leader < option && leader <= last && has(option, item)
+        leader < option && leader <= last && matrix.has_item(option, item)
     };
     start.live_options().filter(is_beaten).map(|option| option as usize).collect()
 }

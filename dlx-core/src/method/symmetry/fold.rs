@@ -169,7 +169,7 @@ impl Folder<'_> {
         signals: &Signals<'_>,
     ) -> bool {
         let matrix = self.matrix;
-        let has_item = |&option: &u32| matrix.option(option).iter().any(|cell| cell.item == item);
+        let has_item = |&option: &u32| matrix.has_item(option, item);
         let mut orbits = action.orbits(rest);
         orbits.retain(|orbit| orbit.iter().any(has_item));
         if orbits.iter().all(|orbit| orbit.len() == 1) {
