@@ -6,11 +6,12 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::board::{Board, Square, Symmetry};
 use crate::classes::{Classes, Equivalence};
+use crate::counters::Counters;
 use crate::encoding::{Encoding, Order};
 use crate::error::QueensError;
 use crate::obstacle::Obstacle;
 use crate::queens::Queens;
-use crate::{counters, one, torus};
+use crate::{one, torus};
 
 impl Queens {
     /// A search for the solutions, to be set up further and run.
@@ -35,6 +36,8 @@ pub struct BoardTree {
     description: String,
     source: Source,
     counter: Option<Box<dyn Forest>>,
+    /// The counter of the first release, for the checkpoints that it wrote.
+    first_counter: Option<Box<dyn Forest>>,
     classes: Option<Classes>,
     obstacle: Option<Obstacle>,
 }
@@ -78,6 +81,7 @@ impl BoardTree {
             obstacle = no_square.filter(|_| rules.has_givens());
             source
         };
+        let counter = |is_first| may_be_dedicated.then(|| dedicated_counter(queens, is_first))?;
         Ok(Self {
             n: rules.n,
             symmetry: rules.symmetry,
@@ -85,7 +89,8 @@ impl BoardTree {
             guided: guide.map(|_| queens.clone()),
             description: describe(queens),
             source,
-            counter: may_be_dedicated.then(|| dedicated_counter(queens)).flatten(),
+            counter: counter(queens.uses_first_counter),
+            first_counter: counter(true),
             classes: queens
                 .unique
                 .filter(|_| obstacle.is_none())
@@ -156,16 +161,18 @@ fn dedicated_listing(
 
 fn dedicated_counter(
     &Queens { ref rules, unique, backend, .. }: &Queens,
+    is_first: bool,
 ) -> Option<Box<dyn Forest>> {
+    let counters = Counters { n: rules.n, backend, is_first };
     match (rules.torus, rules.symmetry, unique) {
         (false, turn, None | Some(Equivalence::Dihedral))
             if let Some(barred) = rules.barred_turn() =>
         {
-            counters::without(rules.n, turn, barred, unique.is_some(), backend)
+            counters.without(turn, barred, unique.is_some())
         }
         _ if rules.barred_turn().is_some() => None,
-        (false, turn, None) => counters::solutions(rules.n, turn, backend),
-        (false, turn, Some(Equivalence::Dihedral)) => counters::classes(rules.n, turn, backend),
+        (false, turn, None) => counters.solutions(turn),
+        (false, turn, Some(Equivalence::Dihedral)) => counters.classes(turn),
         (true, Symmetry::Any, None) => torus::solutions(rules.n, backend),
         _ => None,
     }
@@ -214,7 +221,14 @@ impl Forest for BoardTree {
         Identity::new(format!("{guided}{}", inner.split), problem)
     }
 
-    fn use_first_tree(&mut self) {
+    fn fit_stored_work(&mut self, saved_split: Option<&str>) {
+        let is_saved = |forest: &dyn Forest| saved_split == Some(&forest.identity().split);
+        if let Some(first) = self.first_counter.take_if(|first| is_saved(first)) {
+            self.counter = Some(first);
+        }
+        if is_saved(self) {
+            return;
+        }
         // It is as large as the guided one, which could be built.
         if let Some(Ok(tree)) = self.guided.as_ref().map(|queens| Self::new(queens, false)) {
             *self = tree;

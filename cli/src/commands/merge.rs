@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use dlx_core::Summary;
+use dlx_core::{MergeError, Summary};
 use serde_json::Value;
 
 use super::conflicts;
@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         );
     }
     let whole = dlx_core::merge(&summaries).map_err(|error| match error.record() {
-        Some(record) => anyhow!("{}: {error}", places[record]),
+        Some(record) => anyhow!("{}: {error}{}", places[record], advice(&error)),
         None => error.into(),
     })?;
     match n.filter(|_| has_tables) {
@@ -66,4 +66,16 @@ pub fn run(args: &Args) -> Result<Exit> {
         None => Output::stdout().record(&OnBoard { n, record: whole }),
     }?;
     Ok(Exit::Finished)
+}
+
+/// What to do about parts of one count from the two counters for half turns.
+fn advice(error: &MergeError) -> &'static str {
+    match error {
+        MergeError::Foreign { field: "split", found, expected, .. }
+            if found.replace("-parity", "") == expected.replace("-parity", "") =>
+        {
+            "; shards that are run with --first-counter merge with those of half-turn/1"
+        }
+        _ => "",
+    }
 }

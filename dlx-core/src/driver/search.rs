@@ -224,10 +224,8 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
     fn prepare(&mut self) -> Result<(), SearchError> {
         self.validate()?;
         let saved = self.settings.checkpoint.as_ref().and_then(Checkpoint::saved_split);
-        if self.settings.shard.is_some()
-            || saved.is_some_and(|split| split != self.forest.identity().split)
-        {
-            self.forest.use_first_tree();
+        if self.settings.shard.is_some() || saved.is_some() {
+            self.forest.fit_stored_work(saved.as_deref());
         }
         Ok(())
     }

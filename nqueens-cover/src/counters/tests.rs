@@ -3,8 +3,12 @@
 use dlx_core::Backend;
 use dlx_core::driver::Cursor;
 
-use super::{classes, conflict_tables, solutions};
+use super::{Counters, conflict_tables};
 use crate::Symmetry::{Any, Half, Quarter};
+
+fn board(n: usize) -> Counters {
+    Counters { n, backend: Backend::Auto, is_first: false }
+}
 
 /// Hashes every choice and move on three paths from the root, which take the first, the middle and
 /// the last move.
@@ -36,16 +40,17 @@ fn fingerprint(cursor: &mut dyn Cursor) -> u32 {
 /// If this fails, stored work no longer fits the tree, and the tree needs a new version.
 #[test]
 fn a_tree_never_changes_under_its_name() {
-    let backend = Backend::Auto;
     let forests = [
-        solutions(18, Any, backend),
-        solutions(23, Any, backend),
-        solutions(26, Half, backend),
-        solutions(41, Half, backend),
-        solutions(52, Quarter, backend),
-        solutions(69, Quarter, backend),
-        classes(22, Half, backend),
-        conflict_tables(17, backend),
+        board(18).solutions(Any),
+        board(23).solutions(Any),
+        board(26).solutions(Half),
+        Counters { is_first: true, ..board(41) }.solutions(Half),
+        board(41).solutions(Half),
+        board(49).solutions(Half),
+        board(52).solutions(Quarter),
+        board(69).solutions(Quarter),
+        board(22).classes(Half),
+        conflict_tables(17, Backend::Auto),
     ];
     let trees = forests.map(|forest| {
         let forest = forest.unwrap();
@@ -58,6 +63,8 @@ fn a_tree_never_changes_under_its_name() {
             "all-solutions/1 935e61e2",
             "half-turn/1 28261795",
             "half-turn/1 74c1ee40",
+            "half-turn-parity/1 c7b77923",
+            "half-turn-parity/1 328f665b",
             "quarter-turn/1 fd1dd6d6",
             "quarter-turn/1 7ff601c0",
             "burnside/1(half-turn/1) 1612e760",
@@ -68,8 +75,10 @@ fn a_tree_never_changes_under_its_name() {
 
 #[test]
 fn boards_beyond_a_counter_are_declined() {
-    for (symmetry, n) in [(Any, 0), (Any, 33), (Half, 50), (Quarter, 92), (Any, usize::MAX)] {
-        assert!(solutions(n, symmetry, Backend::Auto).is_none());
-        assert!(classes(n, symmetry, Backend::Auto).is_none());
+    for (symmetry, n) in
+        [(Any, 0), (Any, 33), (Half, 50), (Half, 51), (Quarter, 92), (Any, usize::MAX)]
+    {
+        assert!(board(n).solutions(symmetry).is_none());
+        assert!(board(n).classes(symmetry).is_none());
     }
 }

@@ -101,6 +101,10 @@ pub struct Args {
     #[arg(long, conflicts_with_all = &SEARCH_FLAGS[..17], conflicts_with_all = ["time_limit", "seed"])]
     pub emit_problem: bool,
 
+    /// Count half turns on an odd board with the slower counter half-turn/1, to add to its shards
+    #[arg(long, requires = "count", conflicts_with_all = ["one", "emit_problem"], help_heading = "Method")]
+    first_counter: bool,
+
     #[command(flatten)]
     pub results: ResultFlags,
 
@@ -206,6 +210,7 @@ impl Args {
             .place(self.place.iter().copied())
             .block(self.block.iter().copied())
             .unique(unique)
+            .first_counter(self.first_counter)
             .engine(self.method.engine())
             .branching(self.method.branching.unwrap_or(Rule::Fewest).for_queens()?)
             .backend(self.run.backend())

@@ -56,9 +56,9 @@ pub trait Forest: Send + Sync {
         None
     }
 
-    /// Becomes the tree that the first release searched for this job, if that was another one. It is
-    /// called for a shard, and for a checkpoint of another split than this forest's.
-    fn use_first_tree(&mut self) {}
+    /// Becomes the tree that stored work belongs to, if the forest has several. It is called with
+    /// the [`Identity::split`] of a checkpoint that exists, or else with `None` for a shard.
+    fn fit_stored_work(&mut self, _saved_split: Option<&str>) {}
 
     #[doc(hidden)]
     fn shortcuts(&self) -> Shortcuts<'_> {
@@ -118,8 +118,8 @@ impl<F: Forest + ?Sized> Forest for Box<F> {
         (**self).excess_slot()
     }
 
-    fn use_first_tree(&mut self) {
-        (**self).use_first_tree();
+    fn fit_stored_work(&mut self, saved_split: Option<&str>) {
+        (**self).fit_stored_work(saved_split);
     }
 
     fn shortcuts(&self) -> Shortcuts<'_> {

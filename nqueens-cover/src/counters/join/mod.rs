@@ -14,10 +14,10 @@ mod transpose;
 
 use std::ops::ControlFlow;
 
-use self::block::Block;
+use self::block::{BLOCK, Block};
 pub(super) use self::count::{MAX_WIDTH, count};
 pub(super) use self::matches::{Matches, TAG_SHIFT};
-use self::sieve::Sieve;
+pub(super) use self::sieve::Sieve;
 use super::list::List;
 use super::simd::Simd;
 
@@ -33,7 +33,7 @@ const MANY_PROBES: usize = 3000;
 /// The memory that joins work in.
 #[derive(Default)]
 pub(super) struct Join {
-    sieve: Sieve,
+    sieve: Sieve<BLOCK>,
     block: Block,
     effort: usize,
 }

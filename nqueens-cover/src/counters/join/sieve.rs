@@ -5,7 +5,6 @@
 
 use std::ops::ControlFlow;
 
-use super::block::BLOCK;
 use super::sample::{SAMPLE, Sample};
 use crate::counters::list::List;
 use crate::counters::simd::{Simd, room_at};
@@ -13,13 +12,13 @@ use crate::counters::simd::{Simd, room_at};
 /// A bit must spare one in so many meetings.
 const WORTH_A_PASS: u32 = 16;
 
-/// The lists that a sieve works in.
+/// The lists that a sieve works in. A block has up to `BLOCK` keys.
 #[derive(Default)]
-pub(super) struct Sieve {
+pub(in crate::counters) struct Sieve<const BLOCK: usize> {
     spare: Vec<List>,
 }
 
-impl Sieve {
+impl<const BLOCK: usize> Sieve<BLOCK> {
     /// An empty list, whose memory [`run`](Self::run) takes back.
     pub fn list(&mut self) -> List {
         self.spare.pop().unwrap_or_default()
@@ -46,9 +45,9 @@ impl Sieve {
         let mut sample = None;
         while keys.len() > BLOCK {
             let sample = sample.get_or_insert_with(|| Sample::of(simd, &probes, bits));
-            let Some(bit) = best_bit(simd, &keys, sample) else { break };
+            let Some(bit) = best_bit::<BLOCK>(simd, &keys, sample) else { break };
             let (mut with, mut without) = (self.list(), self.list());
-            partition(simd, &keys, bit, &mut with, &mut without);
+            partition::<BLOCK>(simd, &keys, bit, &mut with, &mut without);
             self.recycle(std::mem::replace(&mut keys, without));
             if with.is_empty() {
                 self.recycle(with);
@@ -69,13 +68,19 @@ impl Sieve {
 }
 
 /// The keys that would fill up the last block.
-fn slack(keys: &[u64]) -> usize {
+fn slack<const BLOCK: usize>(keys: &[u64]) -> usize {
     keys.len().next_multiple_of(BLOCK) - keys.len()
 }
 
 /// Moves keys that have `bit` to `with`, and the others to `without`. A block costs the same
 /// however full it is, so keys that would make one more block stay with the others.
-fn partition(simd: impl Simd, keys: &[u64], bit: u64, with: &mut List, without: &mut List) {
+fn partition<const BLOCK: usize>(
+    simd: impl Simd,
+    keys: &[u64],
+    bit: u64,
+    with: &mut List,
+    without: &mut List,
+) {
     simd.run(
         #[inline(always)]
         || {
@@ -86,7 +91,7 @@ fn partition(simd: impl Simd, keys: &[u64], bit: u64, with: &mut List, without: 
                 lacking += simd.filter(words, bit, true, 0, room_at(to_without, lacking));
                 having += simd.filter(words, bit, false, 0, room_at(to_with, having));
             }
-            let taken = having.min((having + slack(keys)) / BLOCK * BLOCK);
+            let taken = having.min((having + slack::<BLOCK>(keys)) / BLOCK * BLOCK);
             without.commit(lacking);
             without.extend(to_with[taken..having].iter().copied());
             without.extend(rest.iter().copied());
@@ -96,9 +101,9 @@ fn partition(simd: impl Simd, keys: &[u64], bit: u64, with: &mut List, without: 
 }
 
 /// The bit that looks like sparing the most meetings of a block and a probe, if it spares enough.
-fn best_bit(simd: impl Simd, keys: &[u64], probes: &Sample) -> Option<u64> {
+fn best_bit<const BLOCK: usize>(simd: impl Simd, keys: &[u64], probes: &Sample) -> Option<u64> {
     let sample = Sample::of(simd, keys, u64::MAX);
-    let (len, slack) = (keys.len() as u32, slack(keys) as u32);
+    let (len, slack) = (keys.len() as u32, slack::<BLOCK>(keys) as u32);
     let best = simd.run(
         #[inline(always)]
         || {

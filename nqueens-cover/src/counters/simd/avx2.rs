@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 use bytemuck::{must_cast, must_cast_ref};
 use dlx_core::cpu::Avx2;
 
-use super::{HALVES, LANES, Simd};
+use super::{BYTES, HALVES, LANES, Simd};
 
 const fn vector(halves: [u32; HALVES]) -> __m256i {
     must_cast(halves)
@@ -133,6 +133,50 @@ impl Simd for Avx2 {
     fn look_up_halves(self, table: __m256i, indices: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_permutevar8x32_epi32(table, indices) }
+    }
+
+    #[inline(always)]
+    fn load_bytes(self, bytes: &[u8; BYTES]) -> __m256i {
+        must_cast(*bytes)
+    }
+
+    #[inline(always)]
+    fn equal_bytes(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_cmpeq_epi8(a, b) }
+    }
+
+    #[inline(always)]
+    fn choose_bytes(self, mask: __m256i, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_blendv_epi8(b, a, mask) }
+    }
+
+    #[inline(always)]
+    fn wrapping_sub_bytes(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_sub_epi8(a, b) }
+    }
+
+    #[inline(always)]
+    fn saturating_sub_bytes(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_subs_epu8(a, b) }
+    }
+
+    #[inline(always)]
+    fn add_powers(self, bytes: __m256i, sums: &mut [u16; BYTES]) {
+        let [first, second]: [__m256i; 2] = must_cast(*sums);
+        // SAFETY: `self` proves AVX2.
+        *sums = must_cast(unsafe {
+            let powers = _mm256_broadcastsi128_si256(must_cast(0x8040_2010_0804_0201_u128 << 8));
+            let low = _mm256_shuffle_epi8(powers, bytes);
+            let high = _mm256_shuffle_epi8(_mm256_bslli_epi128::<8>(powers), bytes);
+            [
+                _mm256_adds_epu16(first, _mm256_unpacklo_epi8(low, high)),
+                _mm256_adds_epu16(second, _mm256_unpackhi_epi8(low, high)),
+            ]
+        });
     }
 
     /// Loads two bytes at a time, which balances the loads against the shifts.

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 use bytemuck::must_cast;
 use dlx_core::cpu::Avx512;
 
-use super::{HALVES, LANES, Run, Simd};
+use super::{BYTES, HALVES, LANES, Run, Simd};
 
 /// Implements methods by calling those of AVX2.
 macro_rules! as_in_avx2 {
@@ -36,6 +36,12 @@ impl Simd for Avx512 {
         fn halves(a: __m256i) -> [u32; HALVES];
         fn min_halves(a: __m256i, b: __m256i) -> __m256i;
         fn look_up_halves(table: __m256i, indices: __m256i) -> __m256i;
+        fn load_bytes(bytes: &[u8; BYTES]) -> __m256i;
+        fn equal_bytes(a: __m256i, b: __m256i) -> __m256i;
+        fn choose_bytes(mask: __m256i, a: __m256i, b: __m256i) -> __m256i;
+        fn wrapping_sub_bytes(a: __m256i, b: __m256i) -> __m256i;
+        fn saturating_sub_bytes(a: __m256i, b: __m256i) -> __m256i;
+        fn add_powers(bytes: __m256i, sums: &mut [u16; BYTES]) -> ();
         fn byte(word: &u64, place: usize) -> u8;
     }
 

@@ -12,6 +12,8 @@ use dlx_core::cpu::Instructions;
 pub(super) const LANES: usize = 4;
 /// The half words, of 32 bits, in a vector.
 pub(super) const HALVES: usize = 2 * LANES;
+/// The bytes in a vector.
+pub(super) const BYTES: usize = 8 * LANES;
 /// The set of all lanes.
 pub(super) const ALL_LANES: u32 = (1 << LANES) - 1;
 
@@ -73,6 +75,21 @@ pub(super) trait Simd: Instructions {
     /// The halves of `table` that the three lowest bits of each half of `indices` name.
     fn look_up_halves(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector;
 
+    fn load_bytes(self, bytes: &[u8; BYTES]) -> Self::Vector;
+
+    /// All ones in the bytes where `a` and `b` are equal, and zeros elsewhere.
+    fn equal_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// The bytes of `a` where those of `mask` are all ones, and of `b` where they are zero.
+    fn choose_bytes(self, mask: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    fn wrapping_sub_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn saturating_sub_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// Adds 2^(b - 1) for each byte b below 16, and nothing for a zero. The sums saturate, and that
+    /// of byte `i` is at [`sum_place`]`(i)`.
+    fn add_powers(self, bytes: Self::Vector, sums: &mut [u16; BYTES]);
+
     /// A byte of a word in memory, counted from the lowest.
     #[inline(always)]
     fn byte(self, word: &u64, place: usize) -> u8 {
@@ -83,6 +100,12 @@ pub(super) trait Simd: Instructions {
     fn splat(self, word: u64) -> Self::Vector {
         self.load(&[word; LANES])
     }
+}
+
+/// Where [`Simd::add_powers`] keeps a byte's sum: the two middle quarters change places.
+#[inline(always)]
+pub(super) const fn sum_place(byte: usize) -> usize {
+    byte & 7 | (byte & 8) << 1 | (byte & 16) >> 1
 }
 
 /// The `N` words of `room` that start at `at`.

@@ -2,15 +2,25 @@
 
 use std::array::from_fn;
 
+use bytemuck::must_cast;
 use dlx_core::cpu::Portable;
 
-use super::{HALVES, LANES, Simd};
+use super::{BYTES, HALVES, LANES, Simd, sum_place};
 
 type Words = [u64; LANES];
 
 #[inline(always)]
 fn each_lane(word: impl Fn(usize) -> u64) -> Words {
     [word(0), word(1), word(2), word(3)]
+}
+
+#[inline(always)]
+fn each_byte(a: Words, b: Words, byte: impl Fn(u8, u8) -> u8) -> Words {
+    let (mut a, b): ([u8; BYTES], [u8; BYTES]) = (must_cast(a), must_cast(b));
+    for (a, b) in a.iter_mut().zip(b) {
+        *a = byte(*a, b);
+    }
+    must_cast(a)
 }
 
 impl Simd for Portable {
@@ -96,5 +106,39 @@ impl Simd for Portable {
     fn look_up_halves(self, table: Words, indices: Words) -> Words {
         let (table, indices) = (self.halves(table), self.halves(indices));
         self.load_halves(&from_fn(|half| table[indices[half] as usize % HALVES]))
+    }
+
+    #[inline(always)]
+    fn load_bytes(self, bytes: &[u8; BYTES]) -> Words {
+        must_cast(*bytes)
+    }
+
+    #[inline(always)]
+    fn equal_bytes(self, a: Words, b: Words) -> Words {
+        each_byte(a, b, |a, b| if a == b { u8::MAX } else { 0 })
+    }
+
+    #[inline(always)]
+    fn choose_bytes(self, mask: Words, a: Words, b: Words) -> Words {
+        each_lane(|lane| a[lane] & mask[lane] | b[lane] & !mask[lane])
+    }
+
+    #[inline(always)]
+    fn wrapping_sub_bytes(self, a: Words, b: Words) -> Words {
+        each_byte(a, b, u8::wrapping_sub)
+    }
+
+    #[inline(always)]
+    fn saturating_sub_bytes(self, a: Words, b: Words) -> Words {
+        each_byte(a, b, u8::saturating_sub)
+    }
+
+    #[inline(always)]
+    fn add_powers(self, bytes: Words, sums: &mut [u16; BYTES]) {
+        let bytes: [u8; BYTES] = must_cast(bytes);
+        for (place, byte) in bytes.into_iter().enumerate() {
+            let sum = &mut sums[sum_place(place)];
+            *sum = sum.saturating_add(1 << (byte % 16) >> 1);
+        }
     }
 }
