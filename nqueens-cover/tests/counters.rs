@@ -35,6 +35,16 @@ fn solutions_and_classes_agree_with_the_exact_cover_engine() {
     }
 }
 
+#[test]
+fn both_counters_of_half_turns_agree_on_odd_boards() {
+    for n in (9..=25).step_by(2) {
+        let boards = [turned(n, Half), turned(n, Half).unique(Equivalence::Dihedral)];
+        for queens in boards {
+            assert_count(&queens, &count(&queens.clone().first_counter(true)));
+        }
+    }
+}
+
 /// OEIS A000170, A032522 and A033148.
 #[test]
 fn solutions_agree_with_published_counts() {
@@ -44,6 +54,7 @@ fn solutions_agree_with_published_counts() {
         (Any, 15, 2_279_184),
         (Half, 23, 3_581_240),
         (Half, 24, 11_675_080),
+        (Half, 27, 320_403_024),
         (Quarter, 40, 77_184_000),
         (Quarter, 41, 101_492_736),
         (Quarter, 44, 1_261_588_480),
@@ -84,7 +95,7 @@ fn shards_from_different_back_ends_add_up() {
 #[test]
 fn the_widest_boards_can_be_cancelled() {
     let cancelled = AtomicBool::new(true);
-    for (symmetry, n) in [(Any, 32), (Half, 49), (Quarter, 89)] {
+    for (symmetry, n) in [(Any, 32), (Half, 48), (Half, 49), (Quarter, 89)] {
         let summary = turned(n, symmetry).search().unwrap().cancel_on(&cancelled).count().unwrap();
         assert_eq!(summary.status, Status::Interrupted);
     }

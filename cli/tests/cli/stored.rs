@@ -146,6 +146,33 @@ fn work_that_goes_by_symmetry_resumes_and_merges() {
 }
 
 #[test]
+fn work_of_the_parity_split_resumes_and_merges() {
+    const HALF_TURN: &str = "--symmetry 180 --count";
+    let folder = Folder::new().with_fixtures("parity");
+    for (name, flags, count) in [("count", "", 320_403_024), ("classes", "--unique", 80_100_756)] {
+        assert_half_done(&folder, &format!("{name}.ckpt"));
+        let job = format!("queens 27 {HALF_TURN} {flags} --checkpoint {name}.ckpt");
+        assert_eq!(folder.dlx(&job).count(), count, "{name}");
+    }
+    let new = dlx(&format!("queens 23 {HALF_TURN} --shard 2/3")).text();
+    assert_eq!(folder.pipe(&(folder.read("shards.jsonl") + &new), "merge").count(), 3_581_240);
+    let wide = dlx(&format!("queens 37 {HALF_TURN} --shard 77/4096")).last();
+    assert_eq!(wide["part"]["plan"], "6281c17dac111b74");
+    assert_eq!(wide["part"]["tally"][0], "15521775824");
+}
+
+#[test]
+fn shards_of_the_first_counter_merge_with_those_of_the_flag_that_merge_names() {
+    let folder = Folder::new().with_fixtures("format-1/late");
+    let with_last_shard = |flags| {
+        let last = dlx(&format!("queens 23 --symmetry 180 --count --shard 2/3 {flags}")).text();
+        folder.pipe(&(folder.read("odd-half-turn.jsonl") + &last), "merge")
+    };
+    with_last_shard("").refuses("--first-counter");
+    assert_eq!(with_last_shard("--first-counter").count(), 3_581_240);
+}
+
+#[test]
 fn shards_merge_alone_and_with_new_ones() {
     for (name, job, count) in [
         ("shards", "queens 12 --count --engine bits", 14_200),
