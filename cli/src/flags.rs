@@ -176,6 +176,8 @@ pub enum Rule {
     Weighted,
     /// Learn which items' options fail at once; the order of solutions varies
     FailureRate,
+    /// The item with the fewest sets of options to choose from, where items need several
+    Combinations,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -231,6 +233,7 @@ impl Rule {
             Self::First => Some(Branching::First),
             Self::Weighted => Some(Branching::Weighted),
             Self::FailureRate => Some(Branching::FailureRate),
+            Self::Combinations => Some(Branching::Combinations),
             Self::Sharp | Self::Nonsharp => None,
         }
     }

@@ -3,6 +3,7 @@
 pub(crate) mod disjoint_sets;
 pub(crate) mod item_order;
 pub(crate) mod parts;
+pub(crate) mod pieces;
 pub(crate) mod prices;
 pub(crate) mod prover;
 pub(crate) mod symmetry;

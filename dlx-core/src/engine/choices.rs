@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::allowance::Allowance;
 use super::rules::{Lessons, Ranker};
 use super::tactic::Tactic;
 use crate::model::givens::Start;
 use crate::model::matrix::Matrix;
+use crate::model::subproblem::Subproblem;
 
 /// What one thread has chosen and learnt. The links lend it to the bit engine at a hand-over.
 #[derive(Debug, Default)]
@@ -52,6 +55,25 @@ impl Choices {
         options: usize,
     ) -> usize {
         items.into_iter().map(|item| self.room(matrix, item) as usize).sum::<usize>().min(options)
+    }
+
+    /// A bound that takes a pass over the options, and is far lower where a few items are in them all.
+    pub fn most_levels_by_busiest(&self, matrix: &Matrix, problem: &Subproblem) -> usize {
+        let primary_items = |&option: &u32| {
+            matrix
+                .option(option)
+                .iter()
+                .map(|cell| cell.item)
+                .filter(|&item| matrix.is_primary(item))
+        };
+        let mut sizes = vec![0_u32; matrix.primary_count()];
+        problem.options.iter().flat_map(primary_items).for_each(|item| sizes[item as usize] += 1);
+        let busiest = |option| primary_items(option).max_by_key(|&item| sizes[item as usize]);
+        let busiest = HashSet::from_iter(problem.options.iter().filter_map(busiest));
+        // Any item that may take fewer options than it has room for may end with a level that takes none.
+        let is_loose = |&&item: &&u32| self.need(matrix, item) < self.room(matrix, item);
+        let loose = problem.items.iter().filter(is_loose).count();
+        self.most_levels(matrix, busiest, problem.options.len()) + loose
     }
 
     /// How many more options a primary item may take.

@@ -37,6 +37,9 @@ pub enum Branching {
     /// The fewest ways for its failure rate: the share of its moves that met a dead end at once. As
     /// with [`Weighted`](Self::Weighted), the order of the solutions varies.
     FailureRate,
+    /// The fewest sets of options that would give an item all that it needs. It differs from
+    /// [`Fewest`](Self::Fewest), which looks only at the next option, where items need several.
+    Combinations,
 }
 
 /// A set of primary items of one problem.
@@ -56,15 +59,14 @@ impl Branching {
     pub(crate) fn learns(&self) -> bool {
         match self {
             Self::Weighted | Self::FailureRate => true,
-            Self::Fewest | Self::First | Self::Prefer(_) | Self::InOrder => false,
+            Self::Fewest | Self::First | Self::Prefer(_) | Self::InOrder | Self::Combinations => {
+                false
+            }
         }
     }
 
     pub(crate) fn fits(&self, primary_count: usize) -> bool {
-        match self {
-            Self::Prefer(Preference(flags)) => flags.len() == primary_count,
-            Self::Fewest | Self::First | Self::Weighted | Self::InOrder | Self::FailureRate => true,
-        }
+        !matches!(self, Self::Prefer(Preference(flags)) if flags.len() != primary_count)
     }
 
     /// The same rule for another problem, each of whose primary items stands for one of this one's.
@@ -82,6 +84,7 @@ impl Branching {
             Self::InOrder => "in-order".to_owned(),
             Self::Weighted => "weighted".to_owned(),
             Self::FailureRate => "failure-rate".to_owned(),
+            Self::Combinations => "combinations".to_owned(),
             Self::Prefer(Preference(flags)) => format!("prefer-{:016x}", xxh3_64(flags)),
         }
     }
@@ -120,6 +123,18 @@ pub(crate) const ENOUGH: u32 = u32::MAX - 1;
 #[inline]
 pub(crate) fn ways(size: u32, need: u32) -> u32 {
     (size + 1).saturating_sub(need)
+}
+
+/// About the logarithm of the ways to choose `need` of `size` options, where `0 < need < size`. It
+/// is at least 2, and grows with `size`.
+#[inline]
+fn log_combinations(size: u32, need: u32) -> u32 {
+    // The bits of a float are close to its logarithm, and the same on every CPU.
+    let log = |number: u32| u64::from((number as f32).to_bits() >> 8);
+    // Each of the factors above and below the line is taken for their mean, here doubled.
+    let factors = need.min(size - need);
+    let quotient = log(2 * size - factors + 1) - log(factors + 1);
+    (u64::from(factors) * quotient).min(Ranker::PUT_OFF.into()) as u32
 }
 
 /// What one thread has learnt of each primary item. Every tactic that prunes adds to it, so a rule
@@ -177,14 +192,15 @@ impl Ranker<'_> {
         if self.rule.learns() { Self { rule: &Branching::Fewest, ..self } } else { self }
     }
 
-    /// The shortcut that vector code takes. It finds the smallest of the items with no multiplicity,
-    /// and if that size is below this bound, none of those items can have a lower rank.
+    /// The shortcut that vector code takes. It finds the item with the fewest ways among those that
+    /// need an option, and if they are below this bound, none of those items can have a lower rank.
     #[inline]
     pub fn smallest_wins_below(self) -> u32 {
         match self.rule {
             Branching::Fewest => u32::MAX,
             Branching::Weighted
             | Branching::FailureRate
+            | Branching::Combinations
             | Branching::Prefer(_)
             | Branching::InOrder => 2,
             Branching::First => 0,
@@ -218,9 +234,8 @@ impl Ranker<'_> {
             Branching::First => 0,
             Branching::Fewest => ways,
             Branching::InOrder => ways.min(2),
-            Branching::Weighted | Branching::FailureRate | Branching::Prefer(_) if ways <= 1 => {
-                ways
-            }
+            _ if ways <= 1 => ways,
+            Branching::Combinations => log_combinations(size, need),
             // Positive floats sort as their bits do.
             Branching::Weighted => (ways as f32 / lesson().weight).to_bits(),
             Branching::FailureRate => (ways as f32 / lesson().failure_rate).to_bits(),

@@ -2,6 +2,7 @@
 
 use crate::engine::rules::Branching;
 use crate::engine::tactic::{Pruning, Tactic, WIDEST_LOOKAHEAD};
+use crate::model::matrix::Matrix;
 
 /// The first candidate. Its tree sets the order of a listing, and shards are cut along it.
 pub(super) const FIXED: usize = 0;
@@ -41,6 +42,7 @@ impl Candidates {
             Branching::Prefer(_) => Some("preferred items"),
             Branching::InOrder => Some("in order"),
             Branching::FailureRate => Some("failure rate"),
+            Branching::Combinations => Some("combinations"),
         };
         self.add_named(rule_name, rule, pruning);
     }
@@ -60,10 +62,17 @@ impl Candidates {
     }
 
     /// Adds the rivals of the plain search, the most promising first. `rules` are the caller's own.
-    pub fn add_rivals(&mut self, rules: &[(String, Branching)]) {
+    pub fn add_rivals(&mut self, matrix: &Matrix, rules: &[(String, Branching)]) {
         self.add(&Branching::Weighted, Pruning::ahead(WIDEST_LOOKAHEAD));
         for (name, rule) in rules {
             self.add_named(Some(name), rule, Pruning::NONE);
+        }
+        if matrix.bounds.iter().any(|bounds| bounds.min > 1) {
+            self.add(&Branching::Combinations, Pruning::NONE);
+        }
+        // Without multiplicities a batch makes forced moves just as cheaply.
+        if matrix.bounds.iter().any(|bounds| bounds.max > 1) && self.least == Pruning::NONE {
+            self.add(&Branching::Fewest, Pruning::LEAST);
         }
         self.add(&Branching::Fewest, Pruning::ahead(SHORT_LOOKAHEAD));
         for lookahead in [WIDEST_LOOKAHEAD, 0] {

@@ -95,7 +95,7 @@ impl Shared {
 }
 
 impl Method {
-    pub fn share(&self, start: &Start) -> Shared {
+    pub fn share(&self, matrix: &Matrix, start: &Start) -> Shared {
         let mut candidates = Candidates::new(&self.branching, !self.is_unordered);
         if self.allowance.is_some() {
             candidates.always_prune();
@@ -105,7 +105,7 @@ impl Method {
         }
         let leader = candidates.count() - 1;
         if !self.is_explicit {
-            candidates.add_rivals(&self.rivals);
+            candidates.add_rivals(matrix, &self.rivals);
         }
         let automatic = (!self.is_explicit).then(|| {
             let standings = Standings::new(candidates.count(), self.tuning.is_fickle);
@@ -188,12 +188,13 @@ impl Method {
     fn whole(&self, matrix: &Arc<Matrix>, start: &Start) -> Option<Box<dyn BitPosition>> {
         let (problem, choices) = (Subproblem::at_start(matrix, start), self.choices(matrix, start));
         let Subproblem { items, options } = &problem;
-        let depth = choices.most_levels(matrix, items.iter().copied(), options.len());
-        if !self.tuning.fits(options.len(), items.len())
-            || !self.tuning.fits_depth(options.len(), depth)
-        {
+        if !self.tuning.fits(options.len(), items.len()) {
             return None;
         }
+        let fits = |depth: &usize| self.tuning.fits_depth(options.len(), *depth);
+        let depth = Some(choices.most_levels(matrix, items.iter().copied(), options.len()))
+            .filter(fits)
+            .or_else(|| Some(choices.most_levels_by_busiest(matrix, &problem)).filter(fits))?;
         self.bits(matrix).into_position(&problem, depth, choices, start)
     }
 

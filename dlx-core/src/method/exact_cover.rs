@@ -157,7 +157,7 @@ impl ExactCover {
     /// `None` if there is plainly no solution.
     pub(super) fn begin(&self) -> Option<(&Start, &Arc<Shared>)> {
         let start = self.valid_start()?;
-        Some((start, self.shared.get_or_init(|| Arc::new(self.method.share(start)))))
+        Some((start, self.shared.get_or_init(|| Arc::new(self.method.share(&self.matrix, start)))))
     }
 
     /// Drops what was worked out under other givens.

@@ -15,11 +15,13 @@ pub(crate) mod observed;
 mod order;
 mod product;
 mod refuter;
+mod signs;
 mod solver;
 mod splitter;
 mod standings;
 mod structure;
 mod sweep;
+mod sweep_or_signs;
 pub(crate) mod symmetry;
 #[cfg(test)]
 mod tests;

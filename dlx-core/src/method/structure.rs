@@ -1,4 +1,5 @@
-//! Counts and samples that go by the structure of a problem: its independent parts, and the sweep.
+//! Counts and samples that go by the structure of a problem: its independent parts, the sweep,
+//! and the sum over signs.
 
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
@@ -7,8 +8,10 @@ use super::choose::{Engine, Method};
 use super::exact_cover::ExactCover;
 use super::memo::Memo;
 use super::product::{MOST_AT_ONCE, Product};
+use super::signs::Signs;
 use super::solver::Solver;
 use super::sweep::{draw, sweep};
+use super::sweep_or_signs::SweepOrSigns;
 use super::symmetry::repeater::Repeater;
 use crate::analysis::parts::parts;
 use crate::count::Count;
@@ -40,7 +43,7 @@ impl Counting for ExactCover {
             forest,
             method: self.method.clone(),
             state: Mutex::new(state),
-            name: OnceLock::new(),
+            name: Mutex::new("search"),
             has_parts: OnceLock::new(),
         })
     }
@@ -125,7 +128,7 @@ struct Sum {
     forest: ExactCover,
     method: Method,
     state: Mutex<State>,
-    name: OnceLock<&'static str>,
+    name: Mutex<&'static str>,
     has_parts: OnceLock<bool>,
 }
 
@@ -167,11 +170,15 @@ impl Sum {
             };
             Some(Box::new(Product::new(parts.into_iter().map(forest))) as Box<dyn Census>)
         } else {
-            sweep(&rest.extract(matrix, &taken), self.method.memory_each())
+            let rest = rest.extract(matrix, &taken);
+            let sweep = sweep(&rest, self.method.memory_each());
+            match Signs::new(&rest, self.method.backend) {
+                Some(signs) => Some(Box::new(SweepOrSigns::new(sweep, signs)) as Box<dyn Census>),
+                None => sweep,
+            }
         };
         // A subtree that cannot be counted stays the current one, so that no thread goes on without it.
         let census = state.current.insert(census.unwrap_or_else(|| Box::new(Hopeless)).into());
-        self.name.get_or_init(|| census.method());
         Ok(Arc::clone(census))
     }
 }
@@ -184,6 +191,7 @@ impl Census for Sum {
             Err(turn) => return turn,
         };
         let (turn, mut state) = (census.work(time, signals), lock(&self.state));
+        *lock(&self.name) = census.method();
         match turn {
             Turn::Counted(count) => {
                 if state.current.take_if(|current| Arc::ptr_eq(current, &census)).is_some() {
@@ -209,6 +217,11 @@ impl Census for Sum {
         }
     }
 
+    fn most_seconds_left(&self) -> Option<f64> {
+        let state = lock(&self.state);
+        state.current.as_ref().filter(|_| state.pieces.is_empty())?.most_seconds_left()
+    }
+
     fn is_favourite(&self) -> bool {
         *self.has_parts.get_or_init(|| {
             let is_large = |part: &&Subproblem| part.options.len() >= FEWEST_OPTIONS;
@@ -217,7 +230,7 @@ impl Census for Sum {
     }
 
     fn method(&self) -> &'static str {
-        self.name.get().unwrap_or(&"search")
+        *lock(&self.name)
     }
 }
 

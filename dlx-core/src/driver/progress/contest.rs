@@ -92,6 +92,7 @@ struct Books {
     /// The time spent when the census first guessed about as it does now, and that guess at its whole time.
     guess: (f64, f64),
     seconds_left: f64,
+    most_left: Option<f64>,
     is_over: bool,
 }
 
@@ -151,10 +152,13 @@ impl Contest {
     fn prospect_of(&self, books: &Books) -> Prospect {
         let Books { spent, seconds_left, ref search, .. } = *books;
         let has_settled = spent > SETTLED_AFTER * books.guess.0;
-        let is_sooner = 2.0 * seconds_left < search.seconds_left(search.done.tree_size());
+        let beats_search = |seconds| 2.0 * seconds < search.seconds_left(search.done.tree_size());
+        let is_sooner = beats_search(seconds_left);
         if books.is_over || self.only_none_helps || spent == 0.0 {
             Prospect::Behind
         } else if has_settled && is_sooner {
+            Prospect::InTheLead { seconds_left }
+        } else if let Some(seconds_left) = books.most_left.filter(|&most| beats_search(most)) {
             Prospect::InTheLead { seconds_left }
         } else if books.is_promising() || (is_sooner && spent < 0.9 * books.stake()) {
             Prospect::InDoubt
@@ -194,7 +198,8 @@ impl Contest {
         while let Some(time) = self.time_due().filter(|_| !signals.should_stop()) {
             let began = signals.clock.now();
             let turn = self.census.work(time, signals);
-            let mut books = lock(&self.books);
+            let (most_left, mut books) = (self.census.most_seconds_left(), lock(&self.books));
+            books.most_left = most_left;
             books.is_over |= matches!(turn, Turn::Counted(_) | Turn::GaveUp);
             match turn {
                 Turn::Counted(count) => {

@@ -17,6 +17,11 @@ pub(crate) trait Census: Send + Sync {
         false
     }
 
+    /// The time of one thread that it is known not to exceed, which is worth more than a guess.
+    fn most_seconds_left(&self) -> Option<f64> {
+        None
+    }
+
     /// How many times as long as the search it has at least, and at most on a promise alone.
     fn odds(&self) -> [f64; 2] {
         [0.0, 4.0]

@@ -9,7 +9,7 @@ use super::moves::{Mover, Node};
 use super::reload::Reloader;
 use super::set;
 use super::set::Quad;
-use super::table::{Sizes, has_saturated};
+use super::table::Sizes;
 use crate::driver::tree::job::{Job, Visit};
 use crate::driver::tree::piece::Step;
 use crate::engine::position::Branch;
@@ -51,6 +51,7 @@ impl<C: Measure> Kernel<'_, '_, C> {
         start: Option<&[Quad]>,
         scratch: Scratch<'_>,
     ) -> ControlFlow<()> {
+        self.mover.note_needs(level);
         let table = &self.mover.tables.stack[level];
         let (state, quads) = scratch.quads.split_at_mut(table.state_quads);
         let (sizes, more_sizes) = scratch.sizes.split_at_mut(table.groups());
@@ -211,8 +212,12 @@ impl<C: Measure> Kernel<'_, '_, C> {
         let (state, quads) = quads.split_at_mut(node.state.len());
         let (sizes, more_sizes) = scratch.sizes.split_at_mut(node.sizes.len());
         set::combine(moves, table.row(item), node.state, |row, live| row & live);
-        // Counting what a move removes is quicker where it removes little, but needs exact sizes.
-        let subtracts = self.forecast.most_survive() && !has_saturated(node.sizes);
+        // Counting what a move removes is quicker where it removes little.
+        let to_recount = if self.forecast.most_survive() {
+            self.mover.cpu.few_saturated(node.sizes)
+        } else {
+            None
+        };
         self.job.spend(moves.len() * sizes.len() * branch.ways as usize);
 
         let mut options = set::members(moves);
@@ -226,9 +231,12 @@ impl<C: Measure> Kernel<'_, '_, C> {
 
             let (table, spare) = (&self.mover.tables.stack[node.level], &mut quads[..state.len()]);
             let (before, live) = (&node.state[..moves.len()], &state[..moves.len()]);
-            if subtracts {
+            if let Some(saturated) = to_recount {
                 set::combine(spare, before, live, |before, live| before & !live);
                 self.mover.cpu.remeasure(table, state, spare, node.sizes, sizes);
+                if saturated > 0 {
+                    self.mover.cpu.recount(table, state, node.sizes, sizes);
+                }
             } else {
                 self.mover.cpu.measure(table, state, sizes);
             }
@@ -239,7 +247,7 @@ impl<C: Measure> Kernel<'_, '_, C> {
             let flow = if PRUNES {
                 let scratch = Scratch { quads, sizes: more_sizes };
                 self.search_pruned(node.level, state, sizes, Some((item, node.sizes)), scratch)
-            } else if let Some(branch) = self.settle(child, spare) {
+            } else if let Some(branch) = self.settle(child, quads) {
                 self.descend(child, branch, Scratch { quads, sizes: more_sizes })
             } else {
                 Continue(())

@@ -8,8 +8,8 @@
 use super::measure::Measure;
 use super::moves::Mover;
 use super::set;
-use super::set::Quad;
-use super::table::{SATURATED, Sizes, has_saturated};
+use super::set::{Quad, in_group, members_of_group};
+use super::table::{SATURATED, Sizes};
 
 /// The sets of options that pruning needs for itself.
 pub(super) const SPARE_SETS: usize = 4;
@@ -30,18 +30,6 @@ pub(super) struct Pruned<'s> {
 impl Pruned<'_> {
     /// What `checked` holds for items that have never been looked at.
     pub const UNCHECKED: Sizes = [SATURATED; 32];
-}
-
-/// The members of a set among the 32 of a group.
-#[inline(always)]
-fn in_group(set: &[Quad], group: usize) -> u32 {
-    let word = set.as_flattened()[group / 2];
-    (word >> (32 * (group % 2))) as u32
-}
-
-#[inline(always)]
-fn items_of(mask: u32, group: usize) -> impl Iterator<Item = usize> {
-    set::bits(mask.into()).map(move |lane| 32 * group + lane)
 }
 
 impl<C: Measure> Mover<C> {
@@ -71,7 +59,7 @@ impl<C: Measure> Mover<C> {
                 return Ok(());
             }
             let table = &self.tables.stack[node.level];
-            if has_saturated(node.sizes) {
+            if self.cpu.few_saturated(node.sizes).is_none() {
                 self.cpu.measure(table, node.state, node.sizes);
             } else {
                 set::update(gone, node.state, |before, live| before & !live);
@@ -102,7 +90,9 @@ impl<C: Measure> Mover<C> {
     #[inline(always)]
     fn find_dead_end(&self, node: &Pruned<'_>) -> Result<(), DeadEnd> {
         for group in 0..node.sizes.len() {
-            if let Some(item) = items_of(self.plain_items_up_to(node, group, 0), group).next() {
+            if let Some(item) =
+                members_of_group(self.plain_items_up_to(node, group, 0), group).next()
+            {
                 return Err(DeadEnd(item));
             }
         }
@@ -115,7 +105,7 @@ impl<C: Measure> Mover<C> {
         let (quads, chosen) =
             (self.tables.stack[node.level].option_quads, self.choices.chosen.len());
         for group in 0..node.sizes.len() {
-            for item in items_of(self.plain_items_up_to(node, group, 1), group) {
+            for item in members_of_group(self.plain_items_up_to(node, group, 1), group) {
                 // The options taken so far may have covered it, or ruled its one option out.
                 if set::contains(&node.state[quads..], item) {
                     let only =
@@ -143,7 +133,7 @@ impl<C: Measure> Mover<C> {
         for (group, (sizes, checked)) in node.sizes.iter().zip(&mut *node.checked).enumerate() {
             let due = self.cpu.at_most(sizes, &[most; 32]) & !self.cpu.at_most(checked, sizes);
             *checked = *sizes;
-            for item in items_of(due & in_group(open, group), group) {
+            for item in members_of_group(due & in_group(open, group), group) {
                 let name = self.tables.stack[level].items[item];
                 if !self.has_multiplicities || self.choices.need(&self.matrix, name) > 0 {
                     has_struck |= self.strike_blockers_of(level, item, live, spare)?;

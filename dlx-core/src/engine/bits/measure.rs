@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use super::set;
 
 use super::set::Quad;
-use super::table::{Sizes, Table};
+use super::table::{SATURATED, Sizes, Table};
 use crate::cpu::Instructions;
 use crate::engine::tuning::MOST_ITEMS;
 
@@ -46,8 +46,8 @@ pub(super) trait Measure: Instructions {
     /// Writes how many live options each open item has.
     fn measure(self, table: &Table<Self::Index>, state: &[Quad], sizes: &mut [Sizes]);
 
-    /// The same, given the sizes from before the options `gone` were cleared. No open item may have
-    /// been saturated then.
+    /// The same, given the sizes from before the options `gone` were cleared. An item that was
+    /// saturated then must be [counted again](Self::recount).
     #[inline(always)]
     fn remeasure(
         self,
@@ -64,7 +64,25 @@ pub(super) trait Measure: Instructions {
         }
     }
 
-    /// The same in place.
+    /// Mends the sizes that [`remeasure`](Self::remeasure) could not know.
+    #[inline(always)]
+    fn recount(
+        self,
+        table: &Table<Self::Index>,
+        state: &[Quad],
+        before: &[Sizes],
+        sizes: &mut [Sizes],
+    ) {
+        for (group, (before, sizes)) in before.iter().zip(sizes).enumerate() {
+            let open = set::in_group(&state[table.option_quads..], group);
+            for lane in set::bits((self.saturated(before) & open).into()) {
+                let size = set::common(table.row(32 * group + lane), state);
+                sizes[lane] = size.min(SATURATED.into()) as u8;
+            }
+        }
+    }
+
+    /// Both steps in place.
     #[inline(always)]
     fn subtract(
         self,
@@ -76,6 +94,23 @@ pub(super) trait Measure: Instructions {
         let mut before = [MaybeUninit::<Sizes>::uninit(); MOST_ITEMS / 32];
         let before = before[..sizes.len()].write_copy_of_slice(sizes);
         self.remeasure(table, state, gone, before, sizes);
+        self.recount(table, state, before, sizes);
+    }
+
+    /// A bit for each of the items whose size is saturated.
+    #[inline(always)]
+    fn saturated(self, sizes: &Sizes) -> u32 {
+        self.at_most(&[SATURATED; 32], sizes)
+    }
+
+    /// How many sizes are saturated, unless counting those again would cost more than measuring all.
+    #[inline(always)]
+    fn few_saturated(self, sizes: &[Sizes]) -> Option<usize> {
+        let mut count = 0;
+        for sizes in sizes {
+            count += self.saturated(sizes).count_ones() as usize;
+        }
+        (count <= sizes.len() / 2).then_some(count)
     }
 
     fn least(self, sizes: &[Sizes], items: &[Quad]) -> Least;

@@ -8,7 +8,6 @@ use super::kernel::{Kernel, Scratch};
 use super::lookahead::SPARE_SETS;
 use super::measure::Measure;
 use super::moves::Mover;
-use super::packing::TableStack;
 use super::reload::Reloader;
 use super::set;
 use super::set::Quad;
@@ -32,14 +31,11 @@ pub(super) struct Searcher<C: Measure> {
 
 impl<C: Measure> Searcher<C> {
     pub fn new(cpu: C, matrix: Arc<Matrix>, tuning: Tuning) -> Self {
-        let (tables, (choices, batch, forecasts)) = (TableStack::new(), Default::default());
-        let mover = Mover { cpu, matrix, tables, choices, has_multiplicities: false };
-
         Self {
-            mover,
+            mover: Mover::new(cpu, matrix),
             tuning,
-            batch,
-            forecasts,
+            batch: Batch::default(),
+            forecasts: Vec::new(),
             reloader: Reloader::new(tuning),
             quads: Vec::new(),
             sizes: Vec::new(),
@@ -79,7 +75,7 @@ impl<C: Measure> Searcher<C> {
         let (table, levels) = (&mover.tables.stack[0], depth + 2);
         let copies = 2 + usize::from(tactic.pruning.is_binary);
         let sets = levels * (1 + copies) + SPARE_SETS;
-        quads.resize(quads.len().max(sets * table.state_quads), [0; 4]);
+        quads.resize(quads.len().max(sets * table.state_quads + table.groups()), [0; 4]);
         sizes.resize(sizes.len().max(levels * copies * table.groups()), [0; 32]);
         let mut kernel =
             Kernel { mover, tuning: *tuning, batch, forecast, reloader, job, rest: Vec::new() };

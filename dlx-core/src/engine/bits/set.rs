@@ -115,6 +115,18 @@ pub(super) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The members of a set among the 32 of a group.
+#[inline(always)]
+pub(super) fn in_group(set: &[Quad], group: usize) -> u32 {
+    let word = set.as_flattened()[group / 2];
+    (word >> (32 * (group % 2))) as u32
+}
+
+#[inline(always)]
+pub(super) fn members_of_group(mask: u32, group: usize) -> impl Iterator<Item = usize> {
+    bits(mask.into()).map(move |lane| 32 * group + lane)
+}
+
 /// The members of a set, ascending.
 #[inline(always)]
 pub(super) fn members(set: &[Quad]) -> impl Iterator<Item = usize> {

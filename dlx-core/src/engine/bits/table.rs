@@ -1,20 +1,10 @@
 //! A bit matrix: a subproblem's live options and open items, numbered afresh from 0 in order.
 
-use super::set::{QUAD_BITS, Quad, keep_narrow};
+use super::set::{QUAD_BITS, Quad};
 
 /// The sizes of 32 items. [`SATURATED`] stands for itself or more.
 pub(super) type Sizes = [u8; 32];
 pub(super) const SATURATED: u8 = u8::MAX;
-
-#[inline(always)]
-pub(super) fn has_saturated(sizes: &[Sizes]) -> bool {
-    let mut most = [0; 32];
-    for sizes in sizes {
-        most = std::array::from_fn(|lane| sizes[lane].max(most[lane]));
-        keep_narrow();
-    }
-    most.iter().fold(false, |any, &size| any | (size == SATURATED))
-}
 
 /// Items are measured this many at a time.
 pub(super) const BLOCK: usize = 16;
@@ -39,6 +29,8 @@ pub(super) struct Table<I> {
     pub effects: Vec<Quad>,
     /// The items with a multiplicity. An effect names them, but they close only when they are full.
     pub multiple: Vec<Quad>,
+    /// With multiplicities: how many more options each item needs. The mover keeps it up.
+    pub needs: Vec<Sizes>,
 }
 
 pub(super) const UNKNOWN: u32 = u32::MAX;

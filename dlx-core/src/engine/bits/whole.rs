@@ -66,13 +66,14 @@ pub(super) struct Whole<C: Measure> {
 
 impl<C: Measure> Whole<C> {
     /// The engine's first table holds the problem, whose tree has at most `depth` levels.
-    pub fn new(engine: Searcher<C>, start: &Start, depth: usize) -> Self {
+    pub fn new(mut engine: Searcher<C>, start: &Start, depth: usize) -> Self {
+        engine.mover.note_needs(0);
         let table = &engine.mover.tables.stack[0];
         let mut states = vec![[0; 4]; table.state_quads];
         table.fill(&mut states);
         Self {
             depth,
-            spare: states.repeat(SPARE_SETS),
+            spare: vec![[0; 4]; SPARE_SETS * states.len() + table.groups()],
             states,
             frames: vec![Frame::default()],
             levels: Vec::new(),

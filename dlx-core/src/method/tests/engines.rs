@@ -91,6 +91,15 @@ proptest! {
     }
 
     #[test]
+    fn crowded_items_are_ranked_and_pruned_rightly(puzzle in crowded(), setup in setup(), lookahead in 1..3_usize) {
+        let setup = Setup { job_nodes: 500, ..setup };
+        check_same_tree(&puzzle, &setup, Rule::Fewest);
+        let pruned = Rule::Pruned { lookahead, is_binary: false, rule: &Rule::Fewest };
+        let count = |setup: &Setup, rule| setup.search(&puzzle, rule).count().unwrap().count;
+        assert_eq!(count(&setup, pruned), count(&Setup::plain(), Rule::Fewest));
+    }
+
+    #[test]
     fn random_draws_end_with_every_solution(puzzle in wide(), rule in plain_rule()) {
         let (all, _) = list(Setup::plain().search(&puzzle, Rule::Fewest).limit(2000));
         prop_assume!(all.len() < 2000 && rule != Rule::First);

@@ -110,6 +110,38 @@ pub fn narrow() -> impl Strategy<Value = Puzzle> {
     })
 }
 
+/// Items that need several of their hundreds of options, beside many that have few. So some sizes
+/// and needs are beyond a byte, and only the busiest items bound the depth.
+pub fn crowded() -> impl Strategy<Value = Puzzle> {
+    (255..290_usize, vec((0..250_usize, 1..9_usize), 3..8), 0..4_u32, 0..3_u32).prop_map(
+        |(cells, pairs, tiles, slack)| {
+            let holes = cells as u32 - 2 * tiles;
+            let mut bounds = vec![(1, 1); cells];
+            bounds.extend([(tiles, tiles + slack.max(1)), (holes - slack, holes)]);
+            let pair = |&(first, gap)| vec![(first, 0), ((first + gap) % cells, 0), (cells, 0)];
+            let hole = |cell| vec![(cell, 0), (cells + 1, 0)];
+            let options = pairs.iter().map(pair).chain((0..cells).map(hole)).collect();
+            Puzzle { bounds, options, ..Puzzle::default() }
+        },
+    )
+}
+
+/// Pieces, each of one size, that have about as many cells as there are.
+pub fn with_pieces() -> impl Strategy<Value = Puzzle> {
+    (vec(1..4_usize, 1..7), select(&[0, 0, 0, 1])).prop_flat_map(|(sizes, spare)| {
+        let (pieces, cells) = (sizes.len(), sizes.iter().sum::<usize>() + spare);
+        let places = |&size| vec(subsequence(Vec::from_iter(pieces..pieces + cells), size), 1..40);
+        Vec::from_iter(sizes.iter().map(places)).prop_map(move |places| {
+            let options = places.into_iter().enumerate().flat_map(|(piece, places)| {
+                let option = move |cells: Vec<_>| [piece].into_iter().chain(cells).map(|k| (k, 0));
+                places.into_iter().map(move |cells| option(cells).collect())
+            });
+            let bounds = vec![(1, 1); pieces + cells];
+            Puzzle { bounds, options: options.collect(), ..Puzzle::default() }
+        })
+    })
+}
+
 /// A few small puzzles side by side.
 pub fn in_parts() -> impl Strategy<Value = Puzzle> {
     let is_solvable = |part: &Puzzle| part.problem().search().limit(1).count().unwrap().count == 1;
@@ -262,6 +294,7 @@ impl Setup {
             Rule::Fewest => Branching::Fewest,
             Rule::First => Branching::First,
             Rule::InOrder => Branching::InOrder,
+            Rule::Combinations => Branching::Combinations,
             Rule::Odd => odd,
             Rule::Weighted => Branching::Weighted,
             Rule::FailureRate => Branching::FailureRate,
@@ -275,6 +308,7 @@ pub enum Rule {
     Fewest,
     First,
     InOrder,
+    Combinations,
     Odd,
     Weighted,
     FailureRate,
@@ -300,7 +334,7 @@ impl Rule {
 
 /// The rules that promise one tree.
 pub fn ordered_rule() -> impl Strategy<Value = Rule> {
-    select(&[Rule::Fewest, Rule::Fewest, Rule::First, Rule::InOrder, Rule::Odd])
+    select(&[Rule::Fewest, Rule::Fewest, Rule::First, Rule::InOrder, Rule::Combinations, Rule::Odd])
 }
 
 /// Methods that do not walk the tree of their rule.

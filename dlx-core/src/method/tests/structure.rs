@@ -1,4 +1,4 @@
-//! The sweep, independent parts and uniform samples, against the plain links.
+//! The sweep, the sum over signs, independent parts and uniform samples, against the plain links.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -15,6 +15,7 @@ use crate::driver::tree::forest::Counting;
 use crate::driver::tree::job::Signals;
 use crate::driver::tree::piece::Piece;
 use crate::method::memo::Memo;
+use crate::method::signs::Signs;
 use crate::method::sweep::{draw, sweep};
 use crate::model::problem::Problem;
 
@@ -69,11 +70,20 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn a_census_counts_as_the_links_do(puzzle in prop_oneof![small(), narrow(), in_parts()], threads in 1..4_usize) {
+    fn a_census_counts_as_the_links_do(puzzle in prop_oneof![small(), narrow(), in_parts(), with_pieces()], threads in 1..4_usize) {
         let forest = Setup::plain().search(&puzzle, Rule::Automatic).memo(Memo::Auto).into_forest();
         if forest.valid_start().is_some() {
             let census = forest.census(vec![Piece::default()]);
             assert_eq!(finish(&*census, threads), Some(plain_count(&puzzle)));
+        }
+    }
+
+    #[test]
+    fn a_sum_over_signs_counts_as_the_links_do(puzzle in prop_oneof![4 => with_pieces(), 1 => small()], setup in setup()) {
+        let matrix = puzzle.problem().matrix;
+        if let Some(signs) = Signs::new(&matrix, setup.backend) {
+            let puzzle = Puzzle { required: Vec::new(), forbidden: Vec::new(), ..puzzle };
+            assert_eq!(finish(&signs, setup.threads), Some(plain_count(&puzzle)));
         }
     }
 
@@ -125,6 +135,35 @@ fn a_shuffled_board_is_swept_exactly_on_any_threads_or_not_at_all() {
         assert_eq!(count.unwrap().to_string(), expected);
     }
     assert_eq!(finish(&*sweep(&matrix, 100_000).unwrap(), 2), None);
+}
+
+/// Each of `n` guests takes any seat but their own, and each of some `courses` has a hundred dishes.
+fn dinners(n: usize, courses: usize) -> Problem<usize> {
+    let mut builder = Problem::builder();
+    builder.primary(0..2 * n + courses);
+    for (guest, seat) in (0..n * n).map(|k| (k / n, k % n)).filter(|(guest, seat)| guest != seat) {
+        builder.option([guest, n + seat]);
+    }
+    (0..100 * courses).for_each(|dish| _ = builder.option([2 * n + dish / 100]));
+    builder.build().unwrap()
+}
+
+#[test]
+fn a_sum_over_signs_is_exact_at_every_width() {
+    for courses in 0..48 {
+        let signs = Signs::new(&dinners(12, courses).matrix, crate::Backend::Auto).unwrap();
+        // OEIS A000166.
+        let expected = format!("176214841{}", "00".repeat(courses));
+        assert_eq!(finish(&signs, 2).unwrap().to_string(), expected);
+    }
+}
+
+#[test]
+fn a_dense_matching_that_outgrows_the_sweep_is_summed_over_signs() {
+    let summary =
+        dinners(21, 0).search().memory(1 << 16).with_symmetries(&[]).unwrap().count().unwrap();
+    let expected = "18795307255050944540";
+    assert_eq!((&*summary.count.to_string(), &*summary.method), (expected, "sum over signs"));
 }
 
 #[test]

@@ -35,7 +35,8 @@ impl Measure for Portable {
 
     #[inline(always)]
     fn least(self, sizes: &[Sizes], items: &[Quad]) -> Least {
-        let each = set::members(items).map(|item| Least::new(sizes.as_flattened()[item], item));
+        let sizes = sizes.as_flattened();
+        let each = set::members(items).map_while(|item| Some(Least::new(*sizes.get(item)?, item)));
         each.fold(Least::NONE, Least::min)
     }
 

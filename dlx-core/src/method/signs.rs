@@ -1,0 +1,244 @@
+//! Counting by a sum over signs, as in Glynn's formula for the permanent and Godfrey's for Langford pairs.
+//!
+//! Some items, the *pieces*, share out the options between them, and the other items are *cells*. Give
+//! each cell a sign, and each option the product of its cells' signs. A *term* is the product, over the
+//! pieces, of the sum of their options' signs, times the signs of all cells. In the mean of all terms,
+//! a choice of one option for each piece cancels unless it has each cell an odd number of times. If the
+//! pieces have no cell to spare, that is exactly once. So the time doubles with each cell, whatever
+//! the number of solutions.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::analysis::pieces::{Pieces, pieces};
+use crate::count::Count;
+use crate::cpu::{Backend, Instructions};
+use crate::driver::tree::census::{Census, Turn, lock};
+use crate::driver::tree::job::Signals;
+use crate::model::matrix::Matrix;
+
+/// A block has the terms that differ in the signs of the first cells, one in each lane.
+const LANE_CELLS: u32 = 7;
+const LANES: usize = 1 << LANE_CELLS;
+/// With more cells than this the sum would take years.
+const MOST_CELLS: u32 = 52;
+/// The words of the widest sum.
+const MOST_WORDS: usize = 6;
+/// A thread takes blocks that add up to about this many vectors of signs at a time.
+const VECTORS_A_TURN: u64 = 1 << 18;
+/// The time for one of those, until it has been measured.
+const SECONDS_A_VECTOR: f64 = 15e-9;
+
+type Lanes = [i32; LANES];
+
+pub(super) struct Signs {
+    /// `None` if the cells' parities alone rule out a solution.
+    terms: Option<Terms>,
+    backend: Backend,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    handed_out: u64,
+    finished: u64,
+    seconds: f64,
+    sum: BigInt,
+}
+
+struct Terms {
+    cells: u32,
+    /// The cells of each option, piece by piece.
+    options: Vec<Vec<u64>>,
+    /// For each cell beyond the lanes: the piece and the cells of each option that has it.
+    flips: Vec<Vec<(usize, u64)>>,
+    /// Runs of pieces whose product fits in a lane.
+    runs: Vec<Range<usize>>,
+    /// Enough for the sum of all terms.
+    words: usize,
+    /// The sign, in each lane, of each set of the lanes' cells, and then its negative.
+    signs: Vec<[Lanes; 2]>,
+}
+
+impl Signs {
+    /// `None` unless the problem has pieces that fill few enough cells exactly.
+    pub fn new(matrix: &Matrix, backend: Backend) -> Option<Self> {
+        let terms = match pieces(matrix)? {
+            Pieces::Unfit => None,
+            Pieces::Fit { cells, options } => Some(Terms::new(cells, options)?),
+        };
+        Some(Self { terms, backend, state: Mutex::default() })
+    }
+
+    /// On one thread.
+    pub fn seconds_left(&self) -> f64 {
+        let (Some(terms), state) = (&self.terms, lock(&self.state)) else { return 0.0 };
+        let guess = SECONDS_A_VECTOR * terms.vectors_a_block() as f64;
+        let each = if state.finished == 0 { guess } else { state.seconds / state.finished as f64 };
+        each * (terms.blocks() - state.finished) as f64
+    }
+}
+
+impl Census for Signs {
+    fn work(&self, _: Duration, signals: &Signals<'_>) -> Turn {
+        let Some(terms) = &self.terms else { return Turn::Counted(Count::default()) };
+        let mut state = lock(&self.state);
+        let most = VECTORS_A_TURN.div_ceil(terms.vectors_a_block());
+        let blocks = state.handed_out..terms.blocks().min(state.handed_out + most);
+        if !blocks.is_empty() {
+            state.handed_out = blocks.end;
+            drop(state);
+            let began = signals.clock.now();
+            let sum = crate::with_cpu!(self.backend, |cpu| terms.sum(cpu, blocks.clone()));
+            state = lock(&self.state);
+            state.sum += sum;
+            state.finished += blocks.end - blocks.start;
+            state.seconds += signals.clock.since(began).as_secs_f64();
+        }
+        if state.finished == terms.blocks() {
+            return Turn::Counted(Count(state.sum.magnitude() >> terms.cells.max(LANE_CELLS)));
+        }
+        drop(state);
+        if blocks.is_empty() {
+            Turn::Idle
+        } else {
+            Turn::Going { seconds_left: self.seconds_left() }
+        }
+    }
+
+    fn method(&self) -> &'static str {
+        "sum over signs"
+    }
+}
+
+impl Terms {
+    fn new(cells: u32, options: Vec<Vec<u64>>) -> Option<Self> {
+        let bits: f64 = options.iter().map(|options| (options.len() as f64).log2()).sum();
+        let words = ((bits + f64::from(cells.max(LANE_CELLS))) / 64.0 + 1.01) as usize;
+        if cells > MOST_CELLS || words > MOST_WORDS {
+            return None;
+        }
+        let (mut runs, mut product) = (Vec::<Range<usize>>::new(), None::<i32>);
+        for (piece, options) in options.iter().enumerate() {
+            let size = i32::try_from(options.len()).ok()?;
+            product = product.and_then(|product| product.checked_mul(size));
+            match runs.last_mut().filter(|_| product.is_some()) {
+                Some(run) => run.end += 1,
+                None => runs.push(piece..piece + 1),
+            }
+            product.get_or_insert(size);
+        }
+        let placed = options.iter().enumerate();
+        let placed =
+            placed.flat_map(|(piece, options)| options.iter().map(move |&set| (piece, set)));
+        let flips = (LANE_CELLS..cells)
+            .map(|cell| placed.clone().filter(|(_, set)| set >> cell & 1 == 1).collect());
+        let lanes = |set: u64, times| std::array::from_fn(|lane| times * sign(set & lane as u64));
+        let signs = (0..LANES as u64).map(|set| [lanes(set, 1), lanes(set, -1)]).collect();
+        Some(Self { cells, flips: flips.collect(), options, runs, words, signs })
+    }
+
+    fn blocks(&self) -> u64 {
+        1 << self.cells.saturating_sub(LANE_CELLS)
+    }
+
+    /// The work of a block, in sums or products of its lanes.
+    fn vectors_a_block(&self) -> u64 {
+        let flips = self.flips.iter().map(Vec::len).sum::<usize>() / self.flips.len().max(1);
+        (1 + flips + self.options.len() + 4 * self.words * self.runs.len()) as u64
+    }
+
+    /// The signs of a set of cells in a block whose `negative` cells lie beyond the lanes.
+    #[inline(always)]
+    fn signs_of(&self, set: u64, negative: u64) -> &Lanes {
+        &self.signs[set as usize % LANES][(set & negative).count_ones() as usize % 2]
+    }
+
+    fn sum(&self, cpu: impl Instructions, blocks: Range<u64>) -> BigInt {
+        match self.words {
+            ..=2 => self.sum_in::<2>(cpu, blocks),
+            3 => self.sum_in::<3>(cpu, blocks),
+            4 => self.sum_in::<4>(cpu, blocks),
+            _ => self.sum_in::<MOST_WORDS>(cpu, blocks),
+        }
+    }
+
+    /// Blocks go in the order of a Gray code, so that each differs from the last in one cell.
+    fn sum_in<const W: usize>(&self, cpu: impl Instructions, blocks: Range<u64>) -> BigInt {
+        let negative_in = |block: u64| (block ^ block >> 1) << LANE_CELLS;
+        let (mut sums, mut totals) = (vec![[0; LANES]; self.options.len()], [[0; W]; 2]);
+        let mut products = vec![[1; LANES]; self.runs.len().next_multiple_of(2).max(2)];
+        cpu.run(
+            #[inline(always)]
+            || {
+                for (sum, options) in sums.iter_mut().zip(&self.options) {
+                    for &set in options {
+                        let signs = self.signs_of(set, negative_in(blocks.start));
+                        combine(sum, signs, |sum, sign| sum + sign);
+                    }
+                }
+                for block in blocks {
+                    products[0] = *self.signs_of(!(u64::MAX << self.cells), negative_in(block));
+                    for (place, run) in self.runs.iter().enumerate() {
+                        let mut product = if place == 0 { products[0] } else { [1; LANES] };
+                        for sum in &sums[run.clone()] {
+                            combine(&mut product, sum, |product, sum| product * sum);
+                        }
+                        products[place] = product;
+                    }
+                    add_terms(&products, &mut totals);
+                    let flips = self.flips.get(block.trailing_ones() as usize);
+                    for &(piece, set) in flips.into_iter().flatten() {
+                        let signs = self.signs_of(set, negative_in(block + 1));
+                        combine(&mut sums[piece], signs, |sum, sign| sum + 2 * sign);
+                    }
+                }
+            },
+        );
+        let [positive, negative] = totals.map(|words: [u64; W]| {
+            BigInt::from(BigUint::from_bytes_le(words.map(u64::to_le_bytes).as_flattened()))
+        });
+        positive - negative
+    }
+}
+
+fn sign(negative_cells: u64) -> i32 {
+    1 - 2 * (negative_cells.count_ones() % 2) as i32
+}
+
+#[inline(always)]
+fn combine(lanes: &mut Lanes, others: &Lanes, operation: impl Fn(i32, i32) -> i32) {
+    for (lane, &other) in lanes.iter_mut().zip(others) {
+        *lane = operation(*lane, other);
+    }
+}
+
+/// Adds the size of each lane's term to the total of the positive or the negative ones.
+#[inline(always)]
+fn add_terms<const W: usize>(products: &[Lanes], totals: &mut [[u64; W]; 2]) {
+    let (pairs, _) = products.as_chunks::<2>();
+    // Most terms are 0.
+    let mut is_live = [true; LANES];
+    for product in products {
+        is_live = std::array::from_fn(|lane| is_live[lane] & (product[lane] != 0));
+    }
+    let live = (0..LANES).fold(0_u128, |mask, lane| mask | u128::from(is_live[lane]) << lane);
+    for lane in crate::analysis::pieces::members(live) {
+        let (mut term, mut is_negative) = ([0; W], false);
+        term[0] = 1_u64;
+        for [first, second] in pairs {
+            let (factor, mut carry) = (i64::from(first[lane]) * i64::from(second[lane]), 0);
+            is_negative ^= factor < 0;
+            for word in &mut term {
+                (*word, carry) = word.carrying_mul(factor.unsigned_abs(), carry);
+            }
+        }
+        let mut carry = false;
+        for (total, word) in totals[usize::from(is_negative)].iter_mut().zip(term) {
+            (*total, carry) = total.carrying_add(word, carry);
+        }
+    }
+}
