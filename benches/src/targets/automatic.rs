@@ -6,54 +6,64 @@ use anyhow::Result;
 use dlx_benches::problems;
 
 use super::{at_least, at_most};
-use crate::process::{Outcome, Program, best_of};
+use crate::process::{Outcome, Program, best_of, geometric_mean};
 use crate::suite::{Case, Workshop};
 
 const CAP: f64 = 60.0;
 /// The share of the files that must finish within the cap.
-const FINISHED: f64 = 35.0 / 42.0;
-/// A longer run is made only once, and no flags are tried on it.
+const FINISHED: f64 = 38.0 / 42.0;
+/// A longer run is also timed on two threads.
+const WORTH_THREADS: f64 = 5.0;
+/// No flags are tried on a longer run.
 const SHORT: f64 = 15.0;
-const RULES: [&str; 5] = ["fewest", "weighted", "failure-rate", "sharp", "nonsharp"];
+const RULES: [&str; 6] =
+    ["fewest", "weighted", "failure-rate", "combinations", "sharp", "nonsharp"];
 const PRUNINGS: [&str; 4] = ["", "--lookahead 32", "--lookahead 254", "--binary"];
 
 pub fn counts(cases: &[Case], earlier: Option<&Path>) -> Result<()> {
-    let mut finished = 0.0;
+    let (mut finished, mut gains) = (0.0, Vec::new());
     for case in cases {
-        let ours = beside_earlier(case, earlier)?;
+        let solve = Program::dlx("solve")?;
+        let before = || earlier.map(|dlx| case.count(solve.clone().built_at(dlx), CAP)).transpose();
+        let [ours, theirs] =
+            best_of([&|| case.count(solve.clone(), CAP), &|| Ok(before()?.unwrap_or_default())])?;
+        let (name, method) = (&case.name, ours.field("method").unwrap_or_default());
+        let bound = if ours.is_capped { ">" } else { "" };
+        let size = format!("{:.0} MB", ours.peak_megabytes);
+        println!("| {name}: seconds ({method}; {size}) | {bound}{:.3} | | |", ours.seconds);
         finished += f64::from(!ours.is_capped);
-        if ours.seconds < SHORT {
-            beside_flags(case, ours.seconds)?;
+        if earlier.is_some() && !theirs.is_capped {
+            let (ours, theirs) = (1e3 * ours.seconds, 1e3 * theirs.seconds);
+            let what = format!("{name}: milliseconds, where the earlier build takes {theirs:.0}");
+            at_most(what, ours, 1.1 * theirs + 20.0);
+            gains.push(theirs / ours);
+        }
+        if ours.seconds > WORTH_THREADS && !ours.is_capped {
+            on_two_threads(case, &ours)?;
         }
     }
     at_least("files that finish in a minute", finished, FINISHED * cases.len() as f64);
+    if !gains.is_empty() {
+        let what =
+            format!("times as fast as the earlier build, on the {} that it finishes", gains.len());
+        at_least(what, geometric_mean(&gains), 3.0);
+    }
     Ok(())
 }
 
-fn beside_earlier(case: &Case, earlier: Option<&Path>) -> Result<Outcome> {
-    let solve = Program::dlx("solve")?;
-    let first = case.count(solve.clone(), CAP)?;
-    let is_short = first.seconds < SHORT;
-    // The earlier build need only be seen to be slower, but a quick run can afford its whole ratio.
-    let cap = if is_short { first.seconds.max(3.0) } else { first.seconds };
-    let again = || if is_short { case.count(solve.clone(), CAP) } else { Ok(first.clone()) };
-    let before = || earlier.map(|dlx| case.count(solve.clone().built_at(dlx), cap)).transpose();
-    let [ours, theirs] = best_of([&again, &|| Ok(before()?.unwrap_or_default())])?;
-    let (name, method) = (&case.name, ours.field("method").unwrap_or_default());
-    let bound = if ours.is_capped { ">" } else { "" };
-    let size = format!("{:.0} MB", ours.peak_megabytes);
-    println!("| {name}: seconds ({method}; {size}) | {bound}{:.3} | | |", ours.seconds);
-    if earlier.is_some() && !theirs.is_capped {
-        let what = format!(
-            "{name}: milliseconds, where the earlier build takes {:.0}",
-            1e3 * theirs.seconds
-        );
-        at_most(what, 1e3 * ours.seconds, 1100.0 * theirs.seconds + 20.0);
-    }
-    Ok(ours)
+fn on_two_threads(case: &Case, on_one: &Outcome) -> Result<()> {
+    let (program, count) = (Program::dlx("solve --count --threads 2")?, on_one.field("count")?);
+    let [on_two] = best_of([&|| program.clone().path(&case.path).run()?.with_count(&count)])?;
+    at_least(format!("{}: two threads over one", case.name), on_one.seconds / on_two.seconds, 1.7);
+    Ok(())
 }
 
-fn beside_flags(case: &Case, seconds: f64) -> Result<()> {
+pub fn beside_flags(case: &Case) -> Result<()> {
+    let [Outcome { seconds, is_capped: false, .. }] =
+        best_of([&|| case.count(Program::dlx("solve")?, SHORT)])?
+    else {
+        return Ok(());
+    };
     // Only flags that beat this could show a miss.
     let mut best = ((seconds - 0.1) / 2.0, None);
     for flags in

@@ -10,7 +10,7 @@ use crate::suite::{Case, Workshop};
 const QUEENS_15: u64 = 2_279_184;
 
 pub fn threads() -> Result<()> {
-    for (job, count) in [("15 --engine bits", QUEENS_15), ("29 --symmetry 180", 3_600_075_088)] {
+    for (job, count) in [("15 --engine bits", QUEENS_15), ("31 --symmetry 180", 43_266_334_696)] {
         let on = |threads| Program::dlx(&format!("queens {job} --count --threads {threads}"));
         let [one, two, twins] = best_of([
             &|| on(1)?.run()?.with_count(count),
