@@ -70,9 +70,12 @@ impl Candidates {
         if matrix.bounds.iter().any(|bounds| bounds.min > 1) {
             self.add(&Branching::Combinations, Pruning::NONE);
         }
-        // Without multiplicities a batch makes forced moves just as cheaply.
-        if matrix.bounds.iter().any(|bounds| bounds.max > 1) && self.least == Pruning::NONE {
-            self.add(&Branching::Fewest, Pruning::LEAST);
+        // Lookahead costs more with multiplicities, and no batch makes forced moves cheap.
+        if matrix.bounds.iter().any(|bounds| bounds.max > 1) {
+            self.add(&Branching::Fewest, Pruning::ahead(SHORT_LOOKAHEAD / 4));
+            if self.least == Pruning::NONE {
+                self.add(&Branching::Fewest, Pruning::LEAST);
+            }
         }
         self.add(&Branching::Fewest, Pruning::ahead(SHORT_LOOKAHEAD));
         for lookahead in [WIDEST_LOOKAHEAD, 0] {

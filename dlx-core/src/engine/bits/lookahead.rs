@@ -156,10 +156,11 @@ impl<C: Measure> Mover<C> {
         let row = self.tables.stack[level].row(item);
         set::combine(own, live, row, |live, row| live & row);
         set::combine(blockers, live, row, |live, row| live & !row);
-        let mut has_options = false;
+        let (mut has_options, mut occupied) = (false, set::all_quads(blockers));
         for option in set::members(own) {
             has_options = true;
-            if !set::retain(blockers, self.clashes(level, option, &mut spare[..live.len()])) {
+            let clashes = self.clashes(level, option, &mut spare[..live.len()]);
+            if !set::retain(blockers, &mut occupied, clashes) {
                 return Ok(false);
             }
         }
