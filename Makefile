@@ -6,7 +6,7 @@ VENV := target/python
 RUFF := --config $(PYTHON)/ruff.toml $(PYTHON) benches
 
 .PHONY: build run test test-python lint fmt doc bench bench-python bench-micro wheel
-.PHONY: install check-api check-recipes check-install clean
+.PHONY: install check-api check-targets check-recipes check-install clean
 
 build:
 	cargo build --release --locked
@@ -70,6 +70,10 @@ install:
 # Needs cargo-semver-checks, and the history back to the release.
 check-api:
 	.ci/api-check
+
+# Needs rustup.
+check-targets:
+	.ci/targets-check
 
 # Needs GNU parallel.
 check-recipes: build

@@ -22,6 +22,10 @@ pub(super) struct Table<I> {
     /// Each item's options, then empty rows up to a whole block.
     pub rows: Vec<Quad>,
     /// The rows again, by a few options and then by items, as the vector code in use wants them.
+    #[cfg_attr(
+        not(target_arch = "x86_64"),
+        expect(dead_code, reason = "only vector code reads it")
+    )]
     pub index: I,
     /// An option's *effect* is what choosing it clears from a state. Most are never needed, so they
     /// are made on demand; this is where each starts in `effects`, or [`UNKNOWN`].
@@ -65,6 +69,10 @@ impl<I> Table<I> {
 
     /// The rows of the blocks that are measured.
     #[inline]
+    #[cfg_attr(
+        not(target_arch = "x86_64"),
+        expect(dead_code, reason = "only vector code reads it")
+    )]
     pub fn ranked_rows(&self) -> &[u64] {
         self.rows[..self.blocks() * BLOCK * self.option_quads].as_flattened()
     }
