@@ -133,7 +133,7 @@ def interruptions() -> None:
     jobs: list[Callable[[], object]] = [
         hard.count,
         hard.one,
-        hard.cheapest,
+        lambda: hard.cheapest(1),
         hard.explain,
         lambda: next(hard.covers()),
     ]

@@ -9,29 +9,31 @@
 from ._engine import Coloured
 from ._problem import Problem
 from ._results import (
-    Class,
     Conflict,
     Cost,
     Cover,
+    Explanation,
     OutOfTime,
     Progress,
     Solvable,
     Symmetries,
+    SymmetryClass,
     Weights,
 )
 from ._run import Solutions
 
 __all__ = [
-    "Class",
     "Coloured",
     "Conflict",
     "Cost",
     "Cover",
+    "Explanation",
     "OutOfTime",
     "Problem",
     "Progress",
     "Solutions",
     "Solvable",
     "Symmetries",
+    "SymmetryClass",
     "Weights",
 ]

@@ -4,28 +4,30 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 Cover: TypeAlias = tuple[int, ...]
 """The numbers of a solution's options, ascending."""
 
 Cost: TypeAlias = int | Decimal
-"""An exact cost: an int if it is whole."""
+"""An exact cost: an int if all of its problem's costs are whole, and otherwise a Decimal."""
 
 
-def number(text: str) -> Cost:
+def integer(text: str) -> int:
     """The engine's decimal string. It goes through Decimal, since int() refuses a long one."""
-    return Decimal(text) if "." in text else int(Decimal(text))
+    return int(Decimal(text))
 
 
-class Class(NamedTuple):
+@dataclass(frozen=True)
+class SymmetryClass:
     """Solutions that symmetries take to each other: the least of them, and how many they are."""
 
     cover: Cover
     size: int
 
 
-class Symmetries(NamedTuple):
+@dataclass(frozen=True)
+class Symmetries:
     """Maps of items that generate a problem's symmetries, and how many those are in all."""
 
     generators: list[dict[Any, Any]]
@@ -60,7 +62,9 @@ class OutOfTime(TimeoutError):
 
 
 @dataclass(frozen=True)
-class _Explanation:
+class Explanation:
+    """What `Problem.explain` returns: a `Solvable`, `Weights` or `Conflict`."""
+
     text: str
 
     def __str__(self) -> str:
@@ -68,14 +72,14 @@ class _Explanation:
 
 
 @dataclass(frozen=True)
-class Solvable(_Explanation):
+class Solvable(Explanation):
     """There is a solution, such as this one."""
 
     cover: Cover
 
 
 @dataclass(frozen=True)
-class Weights(_Explanation):
+class Weights(Explanation):
     """There is no solution: every option's items add up to 0, but all the items do not.
 
     Items that are not named weigh 0. The sums are plain if `modulus` is None.
@@ -86,7 +90,7 @@ class Weights(_Explanation):
 
 
 @dataclass(frozen=True)
-class Conflict(_Explanation):
+class Conflict(Explanation):
     """These items cannot be covered beside these required options, even if all others are optional.
 
     `minimal` says that no part of them conflicts, and is false if the time ran out first.

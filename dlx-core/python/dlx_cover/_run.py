@@ -5,14 +5,16 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from decimal import Decimal
+from itertools import starmap
 from operator import index
 from typing import Any, Protocol, TypeAlias, TypedDict, TypeVar
 
 from . import _engine
-from ._results import Class, OutOfTime, Progress, number
+from ._results import Cost, OutOfTime, Progress, Symmetries, SymmetryClass, integer
 
 T = TypeVar("T")
-Maps: TypeAlias = Iterable[Mapping[Any, Hashable]] | Mapping[Any, Hashable]
+Maps: TypeAlias = Iterable[Mapping[Any, Hashable]] | Mapping[Any, Hashable] | Symmetries
 
 
 class Bar(Protocol):
@@ -25,8 +27,8 @@ class Bar(Protocol):
 
 
 class Givens(TypedDict, total=False):
-    require: Iterable[int]
-    forbid: Iterable[int]
+    require: Iterable[int | str]
+    forbid: Iterable[int | str]
     time_limit: float | None
 
 
@@ -47,24 +49,37 @@ def whole(value: int, what: str, least: int = 0, most: int = 2**63) -> int:
     return index(value)
 
 
-def _options(options: Iterable[int], what: str) -> list[int]:
-    numbers: list[Any] = list(options) if isinstance(options, Iterable) else [None]
+def exact_cost(problem: _engine.Problem, text: str) -> Cost:
+    return Decimal(text) if problem.has_fractions() else integer(text)
+
+
+def _options(problem: _engine.Problem, options: Iterable[int | str], what: str) -> list[int]:
+    is_list = isinstance(options, Iterable) and not isinstance(options, str)
+    numbers: list[Any] = list(options) if is_list else [None]
     # The test for plain ints comes first, since this is much of the time of a small search.
     if set(map(type, numbers)) <= {int} and min(numbers, default=0) >= 0:
         return numbers
     if any(isinstance(number, bool) or number is None for number in numbers):
-        raise ValueError(f"{what} must be a list of the numbers of options, not {options!r}")
-    return [whole(number, f"each option in {what}") for number in numbers]
+        raise ValueError(f"{what} must be a list of numbers or labels of options, not {options!r}")
+    return [
+        _labelled(problem, one) if isinstance(one, str) else whole(one, f"each option in {what}")
+        for one in numbers
+    ]
+
+
+def _labelled(problem: _engine.Problem, label: str) -> int:
+    options = [option for option in range(len(problem)) if problem.label(option) == label]
+    if len(options) != 1:
+        raise ValueError(f"{len(options) or 'no'} options have the label {label!r}")
+    return options[0]
 
 
 def _maps(maps: Maps | None) -> list[dict[Any, Hashable]] | None:
     if maps is None:
         return None
+    if isinstance(maps, Symmetries):
+        return maps.generators
     return [dict(maps)] if isinstance(maps, Mapping) else [dict(one) for one in maps]
-
-
-def _figures(record: dict[str, Any]) -> dict[str, Any]:
-    return {key: number(record[key]) for key in ("count", "best", "bound") if record.get(key)}
 
 
 def allow(settings: Mapping[str, object], kind: type) -> None:
@@ -76,7 +91,8 @@ def allow(settings: Mapping[str, object], kind: type) -> None:
 class Solutions(Iterator[T]):
     """A lazy iterator over a search's results. Closing or dropping it ends the search.
 
-    One that has raised keeps raising, so a search that was cut short never looks complete.
+    One that has raised keeps raising, so a search that was cut short never looks complete. Only a
+    `Problem` makes one: the arguments of the constructor are private.
     """
 
     def __init__(
@@ -85,8 +101,8 @@ class Solutions(Iterator[T]):
         goal: str,
         amount: int = 0,
         *,
-        require: Iterable[int] = (),
-        forbid: Iterable[int] = (),
+        require: Iterable[int | str] = (),
+        forbid: Iterable[int | str] = (),
         time_limit: float | None = None,
         threads: int | None = None,
         progress: Callable[[Progress], object] | Bar | None = None,
@@ -100,8 +116,8 @@ class Solutions(Iterator[T]):
             raise ValueError(f"progress must be a function or a tqdm bar, not {progress!r}")
         try:
             settings = {
-                "require": _options(require, "require"),
-                "forbid": _options(forbid, "forbid"),
+                "require": _options(problem, require, "require"),
+                "forbid": _options(problem, forbid, "forbid"),
                 "time_limit": time_limit,
                 "threads": None if threads is None else whole(threads, "threads", 1, 4096),
                 "is_watched": progress is not None,
@@ -115,6 +131,7 @@ class Solutions(Iterator[T]):
         except (TypeError, OverflowError) as error:
             cause = f": {error.__cause__}" if error.__cause__ else ""
             raise ValueError(f"{error}{cause}") from error
+        self._problem = problem
         self._progress = progress
         self._is_unique = is_unique
         self._ready: deque[T] = deque()
@@ -151,7 +168,8 @@ class Solutions(Iterator[T]):
             # A traceback may keep this object for long, and the search must not go on meanwhile.
             self.close()
             raise
-        self._ready.extend(map(Class._make, found) if self._is_unique else found)  # type: ignore[arg-type]
+        results: Iterable[Any] = starmap(SymmetryClass, found) if self._is_unique else found
+        self._ready.extend(results)
         return bool(found)
 
     def _conclude(self) -> dict[str, Any]:
@@ -162,12 +180,17 @@ class Solutions(Iterator[T]):
 
     def _out_of_time(self, outcome: dict[str, Any]) -> OutOfTime:
         error = OutOfTime("the time ran out before the search had ended")
-        vars(error).update(_figures(outcome), covers=tuple(self._ready))
+        vars(error).update(self._figures(outcome), covers=tuple(self._ready))
         return error
+
+    def _figures(self, record: dict[str, Any]) -> dict[str, Any]:
+        costs = [key for key in ("best", "bound") if record.get(key)]
+        figures = {key: exact_cost(self._problem, record[key]) for key in costs}
+        return figures | {"count": integer(record.get("count", "0"))}
 
     def _report(self, record: dict[str, Any]) -> None:
         progress = Progress(
-            record["fraction"], record["elapsed"], record["eta"], **_figures(record)
+            record["fraction"], record["elapsed"], record["eta"], **self._figures(record)
         )
         if callable(self._progress):
             self._progress(progress)

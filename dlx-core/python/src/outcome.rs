@@ -73,11 +73,11 @@ fn add_explanation(
     match explanation {
         Explanation::Solvable(cover) => dict.set_item("cover", cover.options())?,
         Explanation::Weights(proof) => {
-            let weights = proof.weights.iter().map(|(place, weight)| (item(place), weight));
+            let weights = proof.items.iter().map(|(place, weight)| (item(place), weight));
             dict.set_item("weights", weights.into_py_dict(dict.py())?)?;
             dict.set_item("modulus", proof.modulus)?;
         }
-        Explanation::Conflict { items, required, minimal } => {
+        Explanation::Conflict { items, required, minimal, .. } => {
             dict.set_item("items", Vec::from_iter(items.iter().map(item)))?;
             dict.set_item("required", required)?;
             dict.set_item("minimal", minimal)?;

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use dlx_core::format::{Fault, Format, Reader};
 use dlx_core::limits::MAX_COST_DIGITS;
-use dlx_core::{BuildError, Builder, Cost, Symmetry};
+use dlx_core::{BuildError, Builder, Cost, Renaming};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
@@ -25,10 +26,18 @@ pub struct Problem {
     colours: Option<Vec<Py<PyAny>>>,
     #[pyo3(get)]
     notes: Vec<String>,
+    has_fractions: OnceLock<bool>,
 }
 
 pub fn bad_input(cause: impl Display) -> PyErr {
     PyValueError::new_err(cause.to_string())
+}
+
+/// For an error whose remedy may name a flag of the command, which is a keyword here.
+pub fn bad_input_by_keyword(cause: impl Display) -> PyErr {
+    let flags = ["--cost-column", "--input-format", "--secondary", "--symmetries"];
+    let reword = |text: String, flag: &str| text.replace(flag, &flag[2..].replace('-', "_"));
+    bad_input(flags.into_iter().fold(cause.to_string(), reword))
 }
 
 /// A whole number, or anything else that prints as a decimal one.
@@ -70,9 +79,9 @@ impl<'py> Draft<'py> {
     }
 
     fn add_option(&mut self, option: &Bound<'py, PyAny>) -> PyResult<()> {
-        if option.cast::<PyString>().is_ok() && option.contains(" ")? {
+        if option.is_instance_of::<PyString>() {
             return Err(bad_input(format_args!(
-                "the option {option:?} is one string; split it into items"
+                "the option {option:?} is one string; give a list of items"
             )));
         } else if option.is_instance_of::<PyDict>() {
             return Err(bad_input(
@@ -105,7 +114,7 @@ impl Problem {
         declared: &Bound<'py, PyDict>,
         is_closed: bool,
         costs: Option<Vec<Bound<'py, PyAny>>>,
-        labels: Vec<Option<String>>,
+        labels: Option<Vec<Option<String>>>,
     ) -> PyResult<Self> {
         let py = options.py();
         let (numbers, colours) = (PyDict::new(py), PyDict::new(py));
@@ -119,7 +128,7 @@ impl Problem {
             if let Some(value) = costs.as_ref().and_then(|costs| costs.get(number)) {
                 draft.builder.cost(cost(value)?);
             }
-            if let Some(Some(label)) = labels.get(number) {
+            if let Some(Some(label)) = labels.as_ref().and_then(|labels| labels.get(number)) {
                 draft.builder.label(label);
             }
             if number.is_multiple_of(OPTIONS_A_LOOK) {
@@ -132,13 +141,15 @@ impl Problem {
             }
             _ => bad_input(error),
         })?;
-        if let Some(count) =
-            costs.map(|costs| costs.len()).filter(|&count| count != core.option_count())
-        {
-            return Err(bad_input(format_args!(
-                "there are {count} costs for {} options",
-                core.option_count()
-            )));
+        let options = core.option_count();
+        let lists =
+            [("costs", costs.map(|list| list.len())), ("labels", labels.map(|list| list.len()))];
+        for (name, count) in lists {
+            if let Some(count) = count.filter(|&count| count != options) {
+                return Err(bad_input(format_args!(
+                    "there are {count} {name} for {options} options"
+                )));
+            }
         }
         let colours = Some(draft.colours.keys().iter().map(Bound::unbind).collect());
         Ok(Self {
@@ -147,6 +158,7 @@ impl Problem {
             numbers: draft.numbers.unbind(),
             colours,
             notes: Vec::new(),
+            has_fractions: OnceLock::new(),
         })
     }
 
@@ -183,14 +195,7 @@ impl Problem {
         let loaded =
             py.detach(|| reader.read_path(&path)).map_err(|error| match error.fault() {
                 Fault::Io(cause) => std::io::Error::new(cause.kind(), error.to_string()).into(),
-                // The reader's remedies name the command's flags.
-                _ => bad_input(
-                    error
-                        .to_string()
-                        .replace("--cost-column", "cost_column")
-                        .replace("--input-format", "format")
-                        .replace("--secondary", "secondary"),
-                ),
+                _ => bad_input_by_keyword(error),
             })?;
         let mut items = Vec::new();
         let core = loaded.problem.map_items(|name| {
@@ -200,7 +205,14 @@ impl Problem {
         let numbers = PyDict::new(py);
         items.iter().try_for_each(|item| numbers.set_item(item.bind(py), item.number))?;
         let notes = loaded.notes.iter().map(ToString::to_string).collect();
-        Ok(Self { core, items, numbers: numbers.unbind(), colours: None, notes })
+        Ok(Self {
+            core,
+            items,
+            numbers: numbers.unbind(),
+            colours: None,
+            notes,
+            has_fractions: OnceLock::new(),
+        })
     }
 
     fn __len__(&self) -> usize {
@@ -219,6 +231,23 @@ impl Problem {
 
     fn has_costs(&self) -> bool {
         self.core.has_costs()
+    }
+
+    fn has_fractions(&self) -> bool {
+        let is_fraction = |option| self.cost(vec![option]).contains('.');
+        *self.has_fractions.get_or_init(|| (0..self.__len__()).any(is_fraction))
+    }
+
+    fn unusable_options(&self) -> Vec<usize> {
+        self.core.unusable_options().collect()
+    }
+
+    /// The items that are in no option.
+    fn unused_items<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyAny>> {
+        let mut unused = Vec::from_iter(self.items.iter().map(Some));
+        let entries = (0..self.__len__()).flat_map(|option| self.core.option(option));
+        entries.for_each(|entry| unused[entry.item.number] = None);
+        unused.into_iter().flatten().map(|item| item.bind(py)).collect()
     }
 
     fn option<'py>(&self, py: Python<'py>, option: usize) -> PyResult<Vec<Bound<'py, PyAny>>> {
@@ -244,7 +273,7 @@ impl Problem {
 
 impl Problem {
     /// Checks that each map of items to items is a symmetry.
-    pub fn symmetries(&self, maps: &[Bound<'_, PyDict>]) -> PyResult<Vec<Symmetry>> {
+    pub fn symmetries(&self, maps: &[Bound<'_, PyDict>]) -> PyResult<Vec<Renaming>> {
         let item = |value: Bound<'_, PyAny>| match self.numbers.bind(value.py()).get_item(&value)? {
             Some(number) => PyResult::Ok(self.items[number.extract::<usize>()?].clone()),
             None => Ok(Item::new(usize::MAX, &value)),

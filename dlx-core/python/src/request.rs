@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use dlx_core::driver::Listing;
 use dlx_core::{
-    Class, Cost, Costed, Cover, ExactCover, OwnedSearch, Search, SearchError, Summary, Symmetry,
+    Class, Cost, Costed, Cover, ExactCover, OwnedSearch, Renaming, Search, SearchError, Summary,
     Watcher,
 };
 
@@ -34,7 +34,7 @@ pub struct Request {
 pub struct Plan {
     pub goal: Goal,
     pub is_unique: bool,
-    pub invariant_under: Option<Vec<Symmetry>>,
+    pub invariant_under: Option<Vec<Renaming>>,
     pub max_cost: Option<Cost>,
     /// The time limit, and when it began.
     pub time: Option<(Duration, Instant)>,
@@ -53,7 +53,7 @@ impl Request {
         let search = plan.timed(search.watched_by(watcher).cancel_on(cancel));
         let as_class = |class: &Class| (class.cover.clone(), Some(class.size));
         Ok(match (plan.goal, &plan.invariant_under) {
-            (Goal::Explain, _) => Outcome::Explained(search.explain()?),
+            (Goal::Explain, _) => Outcome::Explained(search.explanation()?),
             (Goal::Symmetries, _) => Outcome::Symmetries(search.symmetries()?),
             _ if plan.is_unique => {
                 Outcome::Ended(plan.finish(search.unique()?, as_class, emit)?.into())

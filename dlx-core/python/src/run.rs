@@ -16,7 +16,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::outcome::{Outcome, progress_to_dict};
-use crate::problem::{Problem, bad_input, cost};
+use crate::problem::{Problem, bad_input, bad_input_by_keyword, cost};
 use crate::request::{Found, Goal, Plan, Request};
 use crate::worker::{BATCH, Event, HEARTBEAT, Worker};
 
@@ -196,7 +196,7 @@ impl Source {
             Err(error @ SearchError::Thread(_)) => {
                 return Err(PyOSError::new_err(error.to_string()));
             }
-            ended => ended.map_err(bad_input)?,
+            ended => ended.map_err(bad_input_by_keyword)?,
         }));
         Ok(None)
     }

@@ -39,9 +39,13 @@ def test_every_question_agrees_with_brute_force(seed):
     ]
     costs = [Decimal(draw.randint(-20, 50)) / 10 for _ in options]
     problem = Problem(
-        iter(options), secondary=SECONDARY, multiplicities=bounds, costs=map(float, costs)
+        iter(options),
+        primary=PRIMARY,
+        secondary=SECONDARY,
+        multiplicities=bounds,
+        costs=map(float, costs),
     )
-    assert [set(problem.option(k)) for k in range(len(problem))] == [
+    assert [set(problem.option(k)) for k in range(problem.option_count)] == [
         set(option) for option in options
     ]
     if seed % 2:
@@ -94,7 +98,7 @@ def test_a_file_keeps_its_names(tmp_path):
     path = tmp_path / "crews.csv"
     path.write_text("crew;Mon;van;price\nada;1;1;2,5\nben;1;0;3\n", encoding="utf-16")
     problem = Problem.from_file(path, secondary=["van"], cost_column="price")
-    assert (problem.label(*problem.cheapest()[0]), problem.option(0)) == ("ada", ["Mon", "van"])
+    assert (problem.label(*problem.cheapest(1)[0]), problem.option(0)) == ("ada", ["Mon", "van"])
     assert pickle.loads(pickle.dumps(problem)).label(1) == "ben"
     assert "header" in problem.notes[0]
     with pytest.raises(FileNotFoundError):
@@ -109,19 +113,49 @@ def test_reasons_name_the_callers_items():
         {1: 1, 2: 1, 3: 1},
         2,
     )
-    clash = Problem([[(0,), "x"], [(1,), "x"], [(2,)]], secondary="x").explain()
+    clash = Problem([[(0,), "x"], [(1,), "x"], [(2,)]], secondary=["x"]).explain()
     assert isinstance(clash, Conflict) and clash.items == [(0,), (1,)]
 
 
 def test_found_symmetries_can_be_given_back():
     ring = Problem([k, (k + 1) % 4] for k in range(4))
-    generators, order = ring.symmetries()
+    found = ring.symmetries()
     assert (
-        order,
-        ring.count_classes(symmetries=generators),
+        found.order,
+        ring.count_classes(symmetries=found),
         ring.count_classes(symmetries=[]),
     ) == (8, 1, 2)
-    assert ring.count(invariant_under=generators) == 0
+    assert ring.count(invariant_under=found.generators) == 0
+
+
+def test_draws_differ_unless_they_have_a_seed():
+    coins = Problem([k // 2] for k in range(200))
+    for draw in coins.sample, coins.random:
+        assert draw(1) != draw(1) and draw(1, seed=3) == draw(1, seed=3)
+
+
+def test_givens_may_be_labels():
+    problem = Problem([["a"], ["a"], ["a"], ["a"]], labels=["1", "0", "x", "x"])
+    assert list(problem.covers(require=["0"])) == list(problem.covers(require=[1])) == [(1,)]
+    with pytest.raises(ValueError, match="2 options have the label 'x'"):
+        problem.count(forbid=["x"])
+
+
+def test_all_costs_of_a_problem_have_one_type():
+    for costs, kind in ([0.5, 1.5], Decimal), ([1.0, 1], int):
+        total = Problem([["a"], ["b"]], costs=costs).cost([0, 1])
+        assert (total, type(total)) == (2, kind)
+
+
+def test_a_multiplicity_may_have_no_most():
+    assert Problem([["a"]] * 5, multiplicities={"a": (1, None)}).count() == 31
+
+
+def test_notes_name_what_can_play_no_part():
+    assert Problem([["a", "van"], ["x"]], secondary=["Van", "x"]).notes == [
+        "the item 'Van' is in no option",
+        "option 1 has no primary item, so it is never chosen",
+    ]
 
 
 PAIR = Problem([["a"], ["b"]])
@@ -137,7 +171,12 @@ PAIR = Problem([["a"], ["b"]])
         ),
         (lambda: Problem([[["a"]]]), "unhashable"),
         (lambda: Problem([1]), "not iterable"),
-        (lambda: Problem(["a b"]), "one string"),
+        (lambda: Problem(["Mon", "Tue"]), "one string"),
+        (lambda: Problem([["L"]], multiplicities={"l": 2}), "'l' has a multiplicity"),
+        (lambda: Problem([["a"], ["a"]], costs={5, 1}), "a list"),
+        (lambda: Problem([["a"]], labels=["x", "y"]), "2 labels for 1 options"),
+        (lambda: Problem.from_matrix([[1, 1]], secondary=[False, True]), "no column False"),
+        (lambda: PAIR.count(require=["a"]), "no options have the label 'a'"),
         (lambda: Problem([{"a": None}]), "Coloured"),
         (lambda: Problem([[Coloured("a", 1)]]), "colours the primary item 'a'"),
         (lambda: Problem([], secondary="van"), "one string"),
@@ -152,12 +191,12 @@ PAIR = Problem([["a"], ["b"]])
         (lambda: Problem.from_matrix([[1, 0], [1]]), "row 1 has length 1"),
         (lambda: Problem.from_matrix([1, 0]), "not a matrix"),
         (lambda: Problem.from_matrix([[1]], secondary=[1]), "no column 1"),
-        (lambda: Problem.from_file("p", format="xml"), "not one of"),
+        (lambda: Problem.from_file("p", input_format="xml"), "not one of"),
         (lambda: PAIR.count(require=[2]), "no option 2"),
         (lambda: PAIR.covers(require=[2], threads=2), "no option 2"),
         (lambda: PAIR.covers(forbid=[-1]), "forbid"),
         (lambda: PAIR.count(require=0), "require must be a list"),
-        (lambda: PAIR.count(require=[False, True]), "numbers of options"),
+        (lambda: PAIR.count(require=[False, True]), "numbers or labels"),
         (lambda: Problem({"A": [1, 2]}), "options must be a list"),
         (lambda: PAIR.count(threads=0), "threads"),
         (lambda: PAIR.count(time_limit=float("nan")), "time_limit"),

@@ -23,7 +23,7 @@ ENDLESS = {
     "threads": lambda **more: list(HARD.covers(threads=2, **more)),
     "one": lambda **more: HARD.one(**more),
     "sample": lambda **more: HARD.sample(1, **more),
-    "cheapest": lambda **more: HARD.cheapest(**more),
+    "cheapest": lambda **more: HARD.cheapest(1, **more),
     "budget": lambda **more: HARD.count(max_cost=10**6, **more),
     "classes": lambda **more: HARD.count_classes(**more),
     "explain": lambda **more: HARD.explain(**more),
