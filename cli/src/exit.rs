@@ -3,10 +3,14 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use dlx_core::{SearchError, Status, SymmetryError};
+use dlx_core::{Refusal, SearchError, Status, SymmetryError};
 use nqueens_cover::QueensError;
 
 use crate::signals;
+
+/// Ends the refusal of stored work, which names its tree in words that are not the user's.
+pub const SAME_TREE: &str = "\nnote: besides the problem and its givens, --symmetry, --unique, \
+                             --invariant-under, --engine and --branching must be as they were";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -48,7 +52,14 @@ impl Exit {
             _ if matches!(error.downcast_ref(), Some(QueensError::GaveUp)) => Self::Failed,
             _ => Self::BadInput,
         };
-        say(format_args!("error: {error:#}"));
+        let advice = match error.downcast_ref() {
+            Some(SearchError::Checkpoint {
+                reason: Refusal::Foreign { field: "split" | "problem", .. },
+                ..
+            }) => SAME_TREE,
+            _ => "",
+        };
+        say(format_args!("error: {error:#}{advice}"));
         exit
     }
 }

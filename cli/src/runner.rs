@@ -149,7 +149,7 @@ impl<'f> Runner<'f> {
         let summary = self.watch(search, "", |search, display, output| {
             let (cheapest, mut text) = (search.cheapest_within(solutions, max_cost)?, Vec::new());
             cheapest.covers.iter().for_each(|cover| format(cover, &mut text));
-            display.clear();
+            let mut output = display.beside(output);
             output.write_all(&text).and_then(|()| output.flush()).map_err(SearchError::Output)?;
             Ok(cheapest.summary)
         })?;
@@ -279,9 +279,7 @@ impl<'f> Runner<'f> {
         let mut summary = finish(search, &display, &mut self.output)?;
         summary.seconds += self.preparation.as_secs_f64();
         display.clear();
-        if let Some(recall) =
-            self.recall_proof.as_ref().filter(|_| summary.method == Summary::BY_PROOF)
-        {
+        if let Some(recall) = self.recall_proof.as_ref().filter(|_| summary.is_by_proof()) {
             self.reason = recall();
         }
         self.close(&summary, &display);

@@ -52,7 +52,7 @@ mod engine;
 mod method;
 
 pub use analysis::symmetry::error::SymmetryError;
-pub use analysis::symmetry::renaming::{Symmetries, Symmetry};
+pub use analysis::symmetry::renaming::{Renaming, Symmetries};
 pub use analysis::weights::Weights;
 pub use count::{Count, ParseCountError};
 pub use cpu::Backend;

@@ -33,7 +33,7 @@ pub enum QueensError {
     #[error("the placed queens leave {open} rows open, and the search takes at most {MAX_ENCODED}")]
     TooManyOpenRows { open: usize },
     #[error("no exact-cover problem says that a turn must change a solution")]
-    NoSuchProblem,
+    NotEncodable,
 }
 
 pub(crate) fn check_size(n: usize, most: usize, task: &'static str) -> Result<(), QueensError> {

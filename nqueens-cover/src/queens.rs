@@ -75,8 +75,8 @@ impl Queens {
         self
     }
 
-    /// Sets whether solutions are listed in the lexicographic order of their columns. That is a
-    /// branching rule of its own, and slower: on a large board the first solution may be far off.
+    /// Sets whether solutions are listed in the lexicographic order of their columns. That takes
+    /// the place of any [`branching`](Self::branching), and is slower: on a large board the first solution may be far off.
     pub fn sorted(self, is_sorted: bool) -> Self {
         Self { is_sorted, ..self }
     }
@@ -148,7 +148,7 @@ impl Queens {
         self.obstacle()?;
         self.check_encodable()?;
         if self.rules.barred_turn().is_some() {
-            return Err(QueensError::NoSuchProblem);
+            return Err(QueensError::NotEncodable);
         }
         Ok(Encoding::full(&self.rules)?.problem)
     }

@@ -7,7 +7,7 @@ use dlx_core::{MergeError, Summary};
 use serde_json::Value;
 
 use super::conflicts;
-use crate::exit::Exit;
+use crate::exit::{Exit, SAME_TREE};
 use crate::input::{expect_piped, records};
 use crate::output::{OnBoard, Output};
 
@@ -68,14 +68,15 @@ pub fn run(args: &Args) -> Result<Exit> {
     Ok(Exit::Finished)
 }
 
-/// What to do about parts of one count from the two counters for half turns.
+/// Which flags may have made a part differ from the others.
 fn advice(error: &MergeError) -> &'static str {
     match error {
         MergeError::Foreign { field: "split", found, expected, .. }
             if found.replace("-parity", "") == expected.replace("-parity", "") =>
         {
-            "; shards that are run with --first-counter merge with those of half-turn/1"
+            "; run all the shards with --first-counter, which is half-turn/1, or all without it"
         }
+        MergeError::Foreign { field: "split" | "problem", .. } => SAME_TREE,
         _ => "",
     }
 }

@@ -1,7 +1,7 @@
-//! What the release printed: the order of listings, the plans of shards, and the sizes of trees.
+//! What releases printed: the order of listings, the plans of shards, and the sizes of trees.
 //!
 //! Checkpoints and shard records rest on these, so a failure here is never fixed by a new pin. Each
-//! line of `fixtures/pins/pins.tsv` is a kind, the value that commit 1e4bf5c gave, and a command.
+//! line of `fixtures/pins/pins.tsv` is a kind, the value that its first release gave, and a command.
 
 use xxhash_rust::xxh3::xxh3_64;
 

@@ -162,6 +162,48 @@ fn work_of_the_parity_split_resumes_and_merges() {
 }
 
 #[test]
+fn work_in_each_other_kind_of_tree_resumes() {
+    let folder =
+        Folder::new().with_fixtures("pins").with_fixtures("symmetry").with_fixtures("trees");
+    for (name, job, count) in [
+        ("combinations", "solve multiplicities.dlx --branching combinations", 15_268),
+        ("failure-rate", "solve colours.dlx --branching failure-rate", 3358),
+        ("half-only", "queens 25 --symmetry 180-only", 34_132_592 - 3264),
+        ("orbits", "solve queens.dlx --invariant-under half-turn.json", 1240),
+    ] {
+        assert_half_done(&folder, &format!("{name}.ckpt"));
+        assert_eq!(folder.dlx(&format!("{job} --count --checkpoint {name}.ckpt")).count(), count);
+    }
+    for (name, job) in [
+        ("sorted", "queens 12 --sorted --place 0,5"),
+        ("guided", "queens 30 --unique --limit 200"),
+        ("classes", "solve ten.dlx --unique --no-cover"),
+    ] {
+        assert_half_done(&folder, &format!("{name}.ckpt"));
+        folder.dlx(&format!("{job} --output {name}.out --checkpoint {name}.ckpt")).exits(0);
+        assert!(folder.read(&format!("{name}.out")) == folder.dlx(job).text(), "{name}");
+    }
+}
+
+#[test]
+fn a_board_that_is_cut_down_keeps_its_name() {
+    let placed: String = (30..1009).map(|row| format!("{row} {}\n", 2 * row % 1009)).collect();
+    let folder = Folder::new().with("placed", placed);
+    assert_eq!(
+        folder.dlx("queens 1009 --place-file placed --count --shard 1/3").last()["part"]["problem"],
+        "queens n=1009 items=176 options=450 hash=f48e3714ada0f3b8fdeadd559f52c0aa squares=b84b9c6d6fe65c7f"
+    );
+}
+
+#[test]
+fn stored_work_of_another_tree_is_refused_with_the_flags_that_shape_one() {
+    fixtures().dlx("queens 15 --count --unique --checkpoint all.ckpt").refuses("--unique");
+    let parts = ["0/2", "1/2 --engine bits"]
+        .map(|shard| dlx(&format!("queens 14 --count --shard {shard}")).text());
+    Folder::new().pipe(&parts.concat(), "merge").refuses("--engine");
+}
+
+#[test]
 fn shards_of_the_first_counter_merge_with_those_of_the_flag_that_merge_names() {
     let folder = Folder::new().with_fixtures("format-1/late");
     let with_last_shard = |flags| {

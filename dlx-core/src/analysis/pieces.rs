@@ -40,18 +40,18 @@ pub(crate) fn pieces(matrix: &Matrix) -> Option<Pieces> {
     drop_implied_cells(Set::MAX >> (Set::BITS as usize - matrix.item_count), &options)
 }
 
-/// Adds items that are not `barred` to `pieces`, until each option has exactly one of them.
+/// Adds items that are not `barred` to `pieces`, until each of the `options` that are left has
+/// exactly one of them.
 fn share_out(options: &[Set], pieces: Set, mut barred: Set, steps: &mut usize) -> Option<Set> {
-    let unshared = options.iter().filter(|&option| option & pieces == 0);
-    let Some(choices) = unshared.map(|option| option & !barred).min_by_key(|set| set.count_ones())
-    else {
+    let choices = options.iter().map(|option| option & !barred);
+    let Some(choices) = choices.min_by_key(|set| set.count_ones()) else {
         return Some(pieces);
     };
     members(choices).find_map(|item| {
         *steps = steps.checked_sub(options.len())?;
         barred |= 1 << item;
-        let own = options.iter().filter(|&option| option >> item & 1 == 1);
-        share_out(options, pieces | 1 << item, own.fold(barred, |all, set| all | set), steps)
+        let (own, rest): (Vec<Set>, _) = options.iter().partition(|&set| set >> item & 1 == 1);
+        share_out(&rest, pieces | 1 << item, own.iter().fold(barred, |all, set| all | set), steps)
     })
 }
 

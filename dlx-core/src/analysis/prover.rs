@@ -173,8 +173,8 @@ impl Elimination {
             simplest(matrix, start, self.modulus as i64, &weights)
         });
         proofs.min_by_key(|proof| {
-            let kinds: foldhash::HashSet<i64> = proof.weights.iter().map(|&(_, w)| w).collect();
-            (kinds.len(), proof.weights.len())
+            let kinds: foldhash::HashSet<i64> = proof.items.iter().map(|&(_, w)| w).collect();
+            (kinds.len(), proof.items.len())
         })
     }
 }

@@ -18,7 +18,7 @@ pub struct Weights {
     /// What the sums are taken modulo, or `None` if they are plain.
     pub modulus: Option<u32>,
     /// Primary items by their position, ascending, with their weights. All others weigh 0.
-    pub weights: Vec<(usize, i64)>,
+    pub items: Vec<(usize, i64)>,
     /// What the items add up to.
     pub total: i128,
 }
@@ -44,7 +44,7 @@ impl Weights {
             |k| reduce(matrix.option(k).iter().map(|cell| weight(cell.item)).sum()) == 0;
         (reduce(total) != 0 && start.live_options().all(is_balanced)).then(|| Self {
             modulus,
-            weights: named,
+            items: named,
             total: reduce(total),
         })
     }
@@ -52,7 +52,7 @@ impl Weights {
     /// The proof in words, with the names that `problem` gives its items.
     pub fn explain<I: Display>(&self, problem: &Problem<I>) -> String {
         let mut by_weight: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
-        self.weights
+        self.items
             .iter()
             .for_each(|&(item, weight)| by_weight.entry(-weight).or_default().push(item));
         let group = |(negated, items): (&i64, &Vec<usize>)| {

@@ -42,8 +42,12 @@ fn describe_gaps(missing: &[Shard], unfinished: &[Shard]) -> String {
     let mut again = [missing, unfinished].concat();
     again.sort();
     let again: Vec<String> = again.iter().map(Shard::to_string).collect();
-    let (missing, unfinished) = (missing.len(), unfinished.len());
-    format!("{missing} missing and {unfinished} unfinished; run these shards: {}", again.join(" "))
+    let gaps = match (missing.len(), unfinished.len()) {
+        (missing, 0) => format!("{missing} missing"),
+        (0, unfinished) => format!("{unfinished} unfinished"),
+        (missing, unfinished) => format!("{missing} missing and {unfinished} unfinished"),
+    };
+    format!("{gaps}; run these shards: {}", again.join(" "))
 }
 
 /// The summary of a whole search, from those of its shards, in any order.

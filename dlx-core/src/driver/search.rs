@@ -189,6 +189,9 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
 
     /// Counts the solutions.
     pub fn count(mut self) -> Result<Summary, SearchError> {
+        if self.settings.pick != Pick::First {
+            return Err(SearchError::Settings("random solutions are listed, not counted"));
+        }
         self.prepare()?;
         // A checkpoint names its forest, which therefore must not depend on tuning.
         let wants_few = self.settings.limit.is_some_and(|limit| limit <= FEW_SOLUTIONS)

@@ -35,6 +35,8 @@ impl fmt::Display for Status {
     }
 }
 
+pub(crate) const BY_PROOF: &str = "proof by weights";
+
 /// The result of a search. With a checkpoint it covers all the runs so far.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -50,7 +52,8 @@ pub struct Summary {
     pub nodes: Count,
     /// The time spent.
     pub seconds: f64,
-    /// A few words on how it was done, such as `search` or `counter`. Empty if no search was made.
+    /// A few words on how it was done, such as `search` or `counter`. They are for people, and may
+    /// change. Empty if no search was made.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "String::is_empty"))]
     pub method: String,
     /// Only after a search for the [cheapest](crate::Search::cheapest).
@@ -66,8 +69,10 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// The [`method`](Self::method) of a search that [`Weights`](crate::Weights) showed to have no solution.
-    pub const BY_PROOF: &str = "proof by weights";
+    /// Whether the search ended because [`Weights`](crate::Weights) showed that there is no solution.
+    pub fn is_by_proof(&self) -> bool {
+        self.method == BY_PROOF
+    }
 
     /// Every slot of the forest's tally, after its divisor. It is not serialised, except in the
     /// record of a shard, from which [`merge`](crate::merge) restores it.

@@ -126,7 +126,7 @@ pub(crate) fn ways(size: u32, need: u32) -> u32 {
 }
 
 /// About the logarithm of the ways to choose `need` of `size` options, where `0 < need < size`. It
-/// is at least 2, and grows with `size`.
+/// is at least 2, and grows with `size`. Shards are cut by it, so its values must never change.
 #[inline]
 fn log_combinations(size: u32, need: u32) -> u32 {
     // The bits of a float are close to its logarithm, and the same on every CPU.

@@ -125,6 +125,7 @@ impl FromStr for Problem<String> {
 /// assert_eq!(lines?, ["a", "b"]);
 /// # Ok::<(), dlx_core::format::ReadError>(())
 /// ```
+#[doc(hidden)]
 pub fn read_lines<'a>(
     input: impl Read + 'a,
 ) -> impl Iterator<Item = Result<String, ReadError>> + 'a {

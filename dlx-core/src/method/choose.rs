@@ -18,7 +18,7 @@ use super::symmetry::repeater::Repeater;
 use super::trial::Trial;
 use crate::analysis::symmetry::map::Map;
 use crate::cpu::Backend;
-use crate::driver::summary::Summary;
+use crate::driver::summary::BY_PROOF;
 use crate::driver::tree::forest::Cursor;
 use crate::driver::tree::job::{Job, Visit};
 use crate::engine::allowance::Allowance;
@@ -88,7 +88,7 @@ impl Shared {
     /// How the search is being done.
     pub fn name(&self) -> &str {
         match &self.automatic {
-            Some((_, refuter)) if refuter.has_proof() => Summary::BY_PROOF,
+            Some((_, refuter)) if refuter.has_proof() => BY_PROOF,
             _ => self.candidates.name(self.leader()),
         }
     }

@@ -25,7 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// The time for one test of a part of a conflict, at first. Each round allows four times as long.
 const FIRST_SLICE: Duration = Duration::from_millis(20);
 
-/// The outcome of [`Search::explain`].
+/// The outcome of [`Search::explanation`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Explanation {
@@ -35,6 +35,7 @@ pub enum Explanation {
     Weights(Weights),
     /// These primary items cannot be covered together with these required options, even if every
     /// other primary item is optional.
+    #[non_exhaustive]
     Conflict {
         /// By their position, ascending.
         items: Vec<usize>,
@@ -86,8 +87,8 @@ enum Demand {
 impl<W: Watcher> Search<'_, ExactCover, W> {
     /// Weights that prove that the givens leave no solution. `None` promises nothing.
     ///
-    /// A search looks for them by itself in a small share of its time, and then has the method
-    /// [`Summary::BY_PROOF`](crate::Summary::BY_PROOF). This spends all of its time on them.
+    /// A search looks for them by itself in a small share of its time, and then its summary
+    /// [says so](crate::Summary::is_by_proof). This spends all of its time on them.
     ///
     /// ```
     /// let triangle: dlx_core::Problem = "a b c\na b\nb c\na c".parse()?;
@@ -105,11 +106,11 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
     ///
     /// ```
     /// let problem: dlx_core::Problem = "a b c | x\na x\nb x\nc".parse()?;
-    /// let words = problem.search().explain()?.explain(&problem);
+    /// let words = problem.search().explanation()?.explain(&problem);
     /// assert!(words.starts_with("no solution: `a` and `b` cannot all be covered"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn explain(self) -> Result<Explanation, SearchError> {
+    pub fn explanation(self) -> Result<Explanation, SearchError> {
         self.forest.validate()?;
         let (ExactCover { matrix, givens, .. }, signals) = (&self.forest, self.settings.signals());
         let items = (0..matrix.primary_count()).filter(|&item| matrix.bounds[item].min > 0);

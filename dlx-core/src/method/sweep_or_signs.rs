@@ -11,7 +11,7 @@ use crate::driver::tree::census::{Census, Turn, lock};
 use crate::driver::tree::job::Signals;
 
 /// The sweep's share if it expects to be the slower, and otherwise.
-const SHARES: [f64; 2] = [0.01, 0.1];
+const SHARES: [f64; 2] = [0.01, 0.5];
 
 pub(super) struct SweepOrSigns {
     /// With the seconds that it has had.
@@ -38,10 +38,11 @@ impl Census for SweepOrSigns {
             Turn::GaveUp => None,
             turn => return turn,
         };
-        lock(&self.sweep).take_if(|(_, seconds)| {
+        let dropped = lock(&self.sweep).take_if(|(_, seconds)| {
             *seconds += signals.clock.since(began).as_secs_f64();
             by_sweep.is_none_or(|left| *seconds >= SHARES[usize::from(left < by_signs)] * by_signs)
         });
+        let by_sweep = by_sweep.filter(|_| dropped.is_none());
         Turn::Going { seconds_left: by_sweep.map_or(by_signs, |left| left.min(by_signs)) }
     }
 

@@ -93,13 +93,15 @@ impl<I> Problem<I> {
         !self.matrix.costs.units.is_empty()
     }
 
-    /// The sum of some options' costs. In a problem with no costs, each option costs 1.
+    /// The sum of some options' costs. In a problem with no costs, each option costs 1. One that does
+    /// not exist costs nothing, as it has no [entries](Self::option).
     pub fn cost_of(&self, options: &[usize]) -> Cost {
         let known = options.iter().filter(|&&option| option < self.option_count());
         self.matrix.costs.as_cost(self.matrix.costs.sum(known.map(|&option| option as u32)))
     }
 
     /// The same problem with other names for its items, which must still all differ. They are renamed in order.
+    #[doc(hidden)]
     pub fn map_items<J>(self, rename: impl FnMut(I) -> J) -> Problem<J> {
         let Self { items, colours, labels, matrix } = self;
         Problem { items: items.into_iter().map(rename).collect(), colours, labels, matrix }

@@ -15,6 +15,7 @@ Examples:
   dlx queens 12 --symmetry 90                  The solutions that a quarter turn leaves unchanged
   dlx queens 4..12 --count                     One count for each board
   dlx queens 8 --unique --format board         One board of each class, drawn
+  dlx queens 13 --symmetry 90 --format svg --output boards.svg
   dlx queens 100 --symmetry 90 --random 5      Five varied quarter-turn solutions
   dlx queens 32 --symmetry 180 --count --checkpoint run.ckpt";
 
@@ -103,7 +104,7 @@ pub struct Args {
 
     /// Count half turns on an odd board with the slower counter half-turn/1, to add to its shards
     #[arg(long, requires = "count", conflicts_with_all = ["one", "emit_problem"], help_heading = "Method")]
-    first_counter: bool,
+    pub first_counter: bool,
 
     #[command(flatten)]
     pub results: ResultFlags,

@@ -6,10 +6,12 @@ mod print;
 mod squares;
 
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use dlx_core::driver::Forest;
 use dlx_core::format::write_dlx;
 use nqueens_cover::pictures::{self, MAX_PICTURES, PictureError};
 use nqueens_cover::{Board, MAX_ENCODED, Obstacle, One, Queens, QueensError};
@@ -32,6 +34,11 @@ pub fn run(mut args: Args) -> Result<Exit> {
     let args = &args;
     validate(args)?;
     args.run.check_seed(args.one || args.results.are_random());
+    if args.format != Format::Svg
+        && args.run.output().and_then(Path::extension) == Some("svg".as_ref())
+    {
+        warn("the output is no picture without --format svg");
+    }
     let mut runner = Runner::new(&args.run, args.results)?;
     if args.unique.is_some() {
         runner.nouns = ["class", "classes"];
@@ -120,6 +127,10 @@ fn search(
     let search = queens.search()?;
     drop(phase);
     runner.reason = search.forest().obstacle().map(|obstacle| reason(args, obstacle));
+    let split = search.forest().counter().map(|counter| counter.identity().split);
+    if args.first_counter && !split.is_some_and(|split| split.contains("half-turn/1")) {
+        warn("--first-counter changes nothing here; it is for the counter of half turns");
+    }
     if args.format == Format::Svg {
         let summary = runner.for_each(search, |board| {
             sheet.push(board.clone());

@@ -26,7 +26,7 @@ pub fn run(
 ) -> Result<Exit> {
     let phase =
         PhaseLine::new(flags.progress.unwrap_or_default(), "looking for a reason".to_owned());
-    let explanation = runner.limit(search).explain()?;
+    let explanation = runner.limit(search).explanation()?;
     drop(phase);
     let name = |item: usize| problem.primary_items()[item].as_str();
     let record = match &explanation {
@@ -34,12 +34,12 @@ pub fn run(
         Explanation::Weights(proof) => Record::Weights {
             modulus: proof.modulus.map(|modulus| modulus.to_string()),
             weights: proof
-                .weights
+                .items
                 .iter()
                 .map(|&(k, w)| (name(k).into(), w.to_string().into()))
                 .collect(),
         },
-        Explanation::Conflict { items, required, minimal } => Record::Conflict {
+        Explanation::Conflict { items, required, minimal, .. } => Record::Conflict {
             items: items.iter().map(|&item| name(item)).collect(),
             required,
             minimal: *minimal,

@@ -17,7 +17,7 @@ pub use self::givens::GivenFlags;
 use self::print::Printer;
 pub use self::print::entries_of;
 use self::symmetry::{SymmetryFlags, read_maps};
-use crate::exit::{Exit, note};
+use crate::exit::{Exit, note, warn};
 use crate::flags::{EngineFlags, ResultFlags, Rule, RunFlags};
 use crate::input::{ProblemFlags, is_stdin, problem_path};
 use crate::runner::Runner;
@@ -98,6 +98,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut search = args.search(&problem, &givens)?;
     if let Some(path) = &args.symmetry.symmetries {
         search = search.with_symmetries(&read_maps(path, &problem)?)?;
+        if !args.symmetry.unique && !results.count {
+            warn("--symmetries changes nothing here; --unique lists one solution of each class");
+        }
     }
     let maps = args.symmetry.invariant_under.as_deref().map(|path| read_maps(path, &problem));
     let maps = maps.transpose()?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use dlx_core::format::read_lines;
-use dlx_core::{Problem, Symmetry};
+use dlx_core::{Problem, Renaming};
 use serde::Deserialize;
 use serde_json::{Deserializer, Value};
 
@@ -46,7 +46,7 @@ enum Record {
 }
 
 /// Reads maps, and checks that each is a symmetry of `problem`.
-pub fn read_maps(path: &Path, problem: &Problem) -> Result<Vec<Symmetry>> {
+pub fn read_maps(path: &Path, problem: &Problem) -> Result<Vec<Renaming>> {
     let name = path.display();
     let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
     let lines = read_lines(file).collect::<Result<Vec<_>, _>>();
@@ -65,7 +65,7 @@ pub fn read_maps(path: &Path, problem: &Problem) -> Result<Vec<Symmetry>> {
     Ok(maps)
 }
 
-fn symmetry(map: BTreeMap<String, Value>, problem: &Problem) -> Result<Symmetry> {
+fn symmetry(map: BTreeMap<String, Value>, problem: &Problem) -> Result<Renaming> {
     let named = |(item, image)| match image {
         Value::String(image) => Ok((item, image)),
         Value::Number(image) => Ok((item, image.to_string())),

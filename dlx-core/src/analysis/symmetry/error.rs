@@ -16,6 +16,7 @@ pub enum SymmetryError {
     #[error(
         "the map is no symmetry: it takes option {option} to {{{image}}}, and the problem has {lack}"
     )]
+    #[non_exhaustive]
     NoImage { option: usize, image: String, lack: &'static str },
     #[error(
         "a map does not keep the givens: it takes the {} option {option} to option {image}, which is not {0}",

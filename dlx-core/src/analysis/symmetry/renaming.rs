@@ -17,7 +17,7 @@ use crate::model::problem::Problem;
 ///
 /// [`Problem::symmetry`] checks one of yours, and [`Search::symmetries`](crate::Search::symmetries) finds them.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Symmetry {
+pub struct Renaming {
     pub(crate) matrix: Arc<Matrix>,
     pub(crate) map: Map,
 }
@@ -27,12 +27,12 @@ pub struct Symmetry {
 #[non_exhaustive]
 pub struct Symmetries {
     /// Every symmetry is a product of these, if the order is known.
-    pub generators: Vec<Symmetry>,
+    pub generators: Vec<Renaming>,
     /// The number of different ways in which symmetries permute the options. `None` if the search gave up.
     pub order: Option<Count>,
 }
 
-impl Symmetry {
+impl Renaming {
     /// The items of `problem` that it moves, each with its image.
     pub fn moves<'p, I>(&self, problem: &'p Problem<I>) -> impl Iterator<Item = (&'p I, &'p I)> {
         let moved = self.map.items.iter().enumerate().filter(|&(item, &to)| item != to as usize);
@@ -58,7 +58,7 @@ impl<I: Eq + Hash + Debug> Problem<I> {
     pub fn symmetry(
         &self,
         moves: impl IntoIterator<Item = (I, I)>,
-    ) -> Result<Symmetry, SymmetryError> {
+    ) -> Result<Renaming, SymmetryError> {
         let items = self.renaming(moves)?;
         let rename = |cell: Cell| Cell { item: items[cell.item as usize], ..cell };
         let catalogue = Catalogue::new(&self.matrix);
@@ -80,7 +80,7 @@ impl<I: Eq + Hash + Debug> Problem<I> {
             };
             SymmetryError::NoImage { option: option as usize, image, lack }
         })?;
-        Ok(Symmetry { matrix: Arc::clone(&self.matrix), map: Map { items, options } })
+        Ok(Renaming { matrix: Arc::clone(&self.matrix), map: Map { items, options } })
     }
 
     /// The image of each item, if that is a permutation which keeps kinds and bounds.

@@ -21,7 +21,7 @@ use crate::driver::progress::survey::survey;
 use crate::driver::settings::{Settings, cores};
 use crate::driver::store::checkpoint::Store;
 use crate::driver::store::snapshot::Snapshot;
-use crate::driver::summary::{Part, Status, Summary};
+use crate::driver::summary::{BY_PROOF, Part, Status, Summary};
 use crate::driver::tree::dice::Dice;
 use crate::driver::tree::forest::Forest;
 use crate::driver::tree::job::{Budget, Signals, Work};
@@ -39,6 +39,8 @@ const ROOM_A_THREAD: usize = 6 << 20;
 const MOST_ROOM: usize = 256 << 20;
 /// How often the caller's thread looks at the cancel flag and the clock.
 const HEARTBEAT: Duration = Duration::from_millis(20);
+/// The most time that an unwatched run spends at its end to learn how far it has got.
+const LAST_SURVEYS: Duration = Duration::from_millis(200);
 
 struct Run<'r, 's> {
     forest: &'r dyn Forest,
@@ -309,7 +311,7 @@ impl<'r> Run<'r, '_> {
     fn method(&self) -> String {
         match (self.counted_by, self.forest.method()) {
             (Some(census), _) => census.to_owned(),
-            (None, Summary::BY_PROOF) => Summary::BY_PROOF.to_owned(),
+            (None, BY_PROOF) => BY_PROOF.to_owned(),
             (None, search) => format!("{search}{}", self.fold_name),
         }
     }
@@ -338,9 +340,15 @@ impl<'r> Run<'r, '_> {
     fn survey_briefly(&mut self, walker: &mut Walker<'_>) {
         // The run's own signals have been raised, and would stop this at once.
         let unraised = Signals { clock: self.settings.clock.clone(), ..Signals::default() };
-        let (briefly, mut dice) = (unraised.for_at_most(HEARTBEAT), Dice::new(self.settings.seed));
-        let (done, width) = (self.standing().done.nodes, 16);
-        while !self.meter.has_enough_sightings() {
+        let Standing { seconds, done: Effort { nodes: done, .. }, .. } = self.standing();
+        let earned = if self.meter.has_enough_sightings() { 0.0 } else { 0.02 * seconds };
+        let earned = Duration::from_secs_f64(earned).min(LAST_SURVEYS);
+        let (briefly, began) = (unraised.for_at_most(earned.max(HEARTBEAT)), unraised.clock.now());
+        let mut dice = Dice::new(self.settings.seed);
+        for width in [16, 64, 256].into_iter().flat_map(|width| [width; 4]) {
+            if self.meter.has_enough_sightings() && unraised.clock.since(began) >= earned {
+                break;
+            }
             let pieces = self.pending.iter().map(|ticket| &*ticket.piece);
             let left = survey(self.forest, walker, pieces, width, &mut dice, &briefly);
             if !left.is_finished {

@@ -54,6 +54,7 @@ impl Checkpoint {
 
     /// The files that saving writes: the checkpoint, its draft and its lock. If the checkpoint is a
     /// symbolic link, they are where that leads.
+    #[doc(hidden)]
     pub fn files(&self) -> [PathBuf; 3] {
         let target = files::follow_links(&self.path).into_os_string();
         ["", ".dlx-tmp", ".dlx-lock"].map(|ending| {

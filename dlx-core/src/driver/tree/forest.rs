@@ -24,6 +24,7 @@ pub trait Forest: Send + Sync {
     }
 
     /// Why it takes no checkpoint or shard, if its tree may differ from one release to the next.
+    #[doc(hidden)]
     fn refusal_to_store(&self) -> Option<&'static str> {
         None
     }
@@ -40,24 +41,28 @@ pub trait Forest: Send + Sync {
     }
 
     /// Whether it finds its method as it runs, so that an estimate should first run it for a moment.
+    #[doc(hidden)]
     fn adapts(&self) -> bool {
         false
     }
 
     /// Whether [`Cursor::visit`] always branches as [`Cursor::choice`] does, so that every run
     /// reports the same words in the same order.
+    #[doc(hidden)]
     fn is_repeatable(&self) -> bool {
         true
     }
 
     /// A slot of the tally that is taken from slot 0, before the divisor: the solutions that slot 0
     /// counts and that are not wanted.
+    #[doc(hidden)]
     fn excess_slot(&self) -> Option<usize> {
         None
     }
 
     /// Becomes the tree that stored work belongs to, if the forest has several. It is called with
     /// the [`Identity::split`] of a checkpoint that exists, or else with `None` for a shard.
+    #[doc(hidden)]
     fn fit_stored_work(&mut self, _saved_split: Option<&str>) {}
 
     #[doc(hidden)]

@@ -6,7 +6,7 @@ use crate::analysis::symmetry::error::SymmetryError;
 use crate::analysis::symmetry::group::hash;
 use crate::analysis::symmetry::map::Map;
 use crate::analysis::symmetry::quotient::Quotient;
-use crate::analysis::symmetry::renaming::Symmetry;
+use crate::analysis::symmetry::renaming::Renaming;
 use crate::driver::error::SearchError;
 use crate::driver::search::Search;
 use crate::driver::tree::forest::{Cursor, Forest, Identity, Listing, Shortcuts};
@@ -40,7 +40,7 @@ impl<'a, W: Watcher> Search<'a, ExactCover, W> {
     /// ```
     pub fn invariant_under(
         self,
-        symmetries: &[Symmetry],
+        symmetries: &[Renaming],
     ) -> Result<Search<'a, Invariant, W>, SearchError> {
         self.forest.validate()?;
         let invariant = Invariant::new(&self.forest, &self.forest.maps_of(symmetries)?)?;

@@ -7,7 +7,7 @@ use crate::analysis::symmetry::error::SymmetryError;
 use crate::analysis::symmetry::finder::{Found, find};
 use crate::analysis::symmetry::graph::Colours;
 use crate::analysis::symmetry::map::Map;
-use crate::analysis::symmetry::renaming::{Symmetries, Symmetry};
+use crate::analysis::symmetry::renaming::{Renaming, Symmetries};
 use crate::count::Count;
 use crate::driver::error::SearchError;
 use crate::driver::search::Search;
@@ -30,13 +30,13 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
     /// ```
     pub fn symmetries(&self) -> Result<Symmetries, SearchError> {
         let Found { generators, order, .. } = self.find_symmetries(|_| true)?;
-        let symmetry = |map| Symmetry { matrix: Arc::clone(&self.forest.matrix), map };
+        let symmetry = |map| Renaming { matrix: Arc::clone(&self.forest.matrix), map };
         Ok(Symmetries { generators: generators.into_iter().map(symmetry).collect(), order })
     }
 
     /// Uses the group that these generate, instead of looking for one. They must keep the givens. With none
     /// at all, a count makes no use of symmetry.
-    pub fn with_symmetries(mut self, symmetries: &[Symmetry]) -> Result<Self, SearchError> {
+    pub fn with_symmetries(mut self, symmetries: &[Renaming]) -> Result<Self, SearchError> {
         self.forest.method.symmetries = Some(self.forest.maps_of(symmetries)?.into());
         self.forest.forget();
         Ok(self)
@@ -59,8 +59,8 @@ impl<W: Watcher> Search<'_, ExactCover, W> {
 }
 
 impl ExactCover {
-    pub(super) fn maps_of(&self, symmetries: &[Symmetry]) -> Result<Vec<Map>, SymmetryError> {
-        let own = |symmetry: &Symmetry| {
+    pub(super) fn maps_of(&self, symmetries: &[Renaming]) -> Result<Vec<Map>, SymmetryError> {
+        let own = |symmetry: &Renaming| {
             (symmetry.matrix == self.matrix)
                 .then(|| symmetry.map.clone())
                 .ok_or(SymmetryError::Foreign)

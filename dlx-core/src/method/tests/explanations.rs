@@ -10,7 +10,7 @@ use super::puzzles::*;
 use super::seeded;
 use crate::analysis::weights::Weights;
 use crate::driver::search::Search;
-use crate::driver::summary::{Status, Summary};
+use crate::driver::summary::Status;
 use crate::method::choose::Engine;
 use crate::method::exact_cover::ExactCover;
 use crate::method::explain::Explanation;
@@ -43,11 +43,10 @@ fn exact() -> impl Strategy<Value = Puzzle> {
 }
 
 fn is_proof(puzzle: &Puzzle, proof: &Weights) -> bool {
-    let weight =
-        |item| proof.weights.iter().find(|entry| entry.0 == item).map_or(0, |entry| entry.1);
+    let weight = |item| proof.items.iter().find(|entry| entry.0 == item).map_or(0, |entry| entry.1);
     let is_zero = |sum: i64| proof.modulus.map_or(sum, |modulus| sum % i64::from(modulus)) == 0;
-    let total = proof.weights.iter().map(|&(item, w)| w * i64::from(puzzle.bounds[item].0)).sum();
-    proof.weights.iter().all(|&(item, _)| puzzle.bounds[item].0 == puzzle.bounds[item].1)
+    let total = proof.items.iter().map(|&(item, w)| w * i64::from(puzzle.bounds[item].0)).sum();
+    proof.items.iter().all(|&(item, _)| puzzle.bounds[item].0 == puzzle.bounds[item].1)
         && puzzle
             .options
             .iter()
@@ -68,7 +67,7 @@ proptest! {
     fn every_explanation_holds(puzzle in prop_oneof![small(), exact()]) {
         let without = |list: &[usize], place: usize| [&list[..place], &list[place + 1..]].concat();
         // A clock that stands still never cuts a test short.
-        match automatic(&puzzle).clock(|| Duration::ZERO).explain().unwrap() {
+        match automatic(&puzzle).clock(|| Duration::ZERO).explanation().unwrap() {
             Explanation::Solvable(cover) => assert!(puzzle.brute_force().contains(&cover.options().to_vec())),
             Explanation::Weights(proof) => assert!(is_proof(&puzzle, &proof)),
             Explanation::Conflict { items, required, minimal } => {
@@ -93,7 +92,7 @@ proptest! {
     #[test]
     fn a_proof_modulo_four_is_never_missed(puzzle in exact()) {
         let weights = |code: i64| (0..puzzle.bounds.len()).map(|item| (item, code >> (2 * item) & 3)).collect();
-        let mut all = (0..1 << (2 * puzzle.bounds.len())).map(|code| Weights { modulus: Some(4), weights: weights(code), total: 0 });
+        let mut all = (0..1 << (2 * puzzle.bounds.len())).map(|code| Weights { modulus: Some(4), items: weights(code), total: 0 });
         if all.any(|proof| is_proof(&puzzle, &proof)) && automatic(&puzzle).obstacle().unwrap().is_none() {
             assert!(automatic(&puzzle).proof().unwrap().is_some());
         }
@@ -121,12 +120,12 @@ fn a_colouring_argument_ends_a_search_that_never_would() {
     assert!(
         proof.modulus.is_none()
             && proof.total.abs() == 2
-            && proof.weights.iter().all(|w| w.1.abs() == 1)
+            && proof.items.iter().all(|w| w.1.abs() == 1)
     );
     for summary in
         [board.search().count().unwrap(), list(board.search()).1, list(board.search().random(1)).1]
     {
-        assert_eq!((summary.status, &*summary.method), (Status::Complete, Summary::BY_PROOF));
+        assert!(summary.status == Status::Complete && summary.is_by_proof());
     }
     assert!(board.covers().next().is_none());
     let obeyed = mutilated(6).search().engine(Engine::Bits).clock(racing()).count().unwrap();

@@ -183,7 +183,7 @@ fn one_solution_and_a_reason_are_not_sought_for_ever_where_a_count_finds_none() 
     let problem = builder.build().unwrap();
     let (covers, summary) = list(problem.search().random(1));
     assert_eq!((covers.len(), summary.status), (0, Status::Complete));
-    let reason = problem.search().explain().unwrap();
+    let reason = problem.search().explanation().unwrap();
     assert!(matches!(reason, crate::Explanation::Conflict { items, .. } if items.len() == pigeons));
 }
 

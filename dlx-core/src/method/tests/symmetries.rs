@@ -13,7 +13,7 @@ use super::seeded;
 use crate::driver::tree::folds::Folds;
 use crate::driver::tree::job::Signals;
 use crate::driver::tree::piece::Piece;
-use crate::{Count, Memo, Problem, SearchError, Shard, Symmetry, SymmetryError, merge};
+use crate::{Count, Memo, Problem, Renaming, SearchError, Shard, SymmetryError, merge};
 
 /// The image of each item, or of each option.
 type Images = Vec<usize>;
@@ -149,7 +149,7 @@ fn classes(solutions: &[Vec<usize>], generators: &[Images]) -> Vec<(Vec<usize>, 
 }
 
 impl Planted {
-    pub fn symmetries(&self) -> Vec<Symmetry> {
+    pub fn symmetries(&self) -> Vec<Renaming> {
         let symmetry =
             |map: &Images| self.puzzle.problem().symmetry(map.iter().copied().enumerate());
         self.maps.iter().map(|map| symmetry(map).unwrap()).collect()
@@ -209,7 +209,7 @@ proptest! {
         assert_eq!(found.order.unwrap(), group.len() as u128);
         let identity = Vec::from_iter(0..puzzle.options.len());
         let products = closure(identity, |map| {
-            let then = |next: &Symmetry| map.iter().map(|&k| next.image_of(k).unwrap()).collect();
+            let then = |next: &Renaming| map.iter().map(|&k| next.image_of(k).unwrap()).collect();
             found.generators.iter().map(then).collect()
         });
         assert_eq!(products, group);
