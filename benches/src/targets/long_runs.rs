@@ -15,9 +15,10 @@ const SHARDS: usize = 16;
 /// Times left are compared as if they were at least this many seconds, which is about a job's length.
 const BLINK: f64 = 0.3;
 /// Jobs and their counts.
-const BOARDS: [(&str, u64); 6] = [
+const BOARDS: [(&str, u64); 7] = [
     ("queens 20 --count", 39_029_188_884),
     ("queens 32 --symmetry 180 --count", 181_254_386_312),
+    ("queens 35 --symmetry 180 --count", 6_905_549_827_664),
     ("queens 60 --symmetry 90 --count", 194_409_626_533_888),
     ("queens 25 --torus --count", 1_957_725_000),
     ("queens 40 --symmetry 180 --limit 40000000", 40_000_000),
