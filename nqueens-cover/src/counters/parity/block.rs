@@ -92,30 +92,31 @@ impl Block {
         (side, probes): (&Side, &[u64]),
         ways: &mut [[u64; MAX_SETS]],
     ) {
-        let paths = |word: u64| side.graphs[Word(word).graph()].paths;
         let mut rest = probes;
         while let Some(&first) = rest.first() {
-            let run;
-            (run, rest) = rest.split_at(rest.partition_point(|&word| paths(word) == paths(first)));
-            match paths(first) {
-                0 => self.meet::<0>(simd, side, run),
-                1 => self.meet::<1>(simd, side, run),
-                2 => self.meet::<2>(simd, side, run),
-                3 => self.meet::<3>(simd, side, run),
-                4 => self.meet::<4>(simd, side, run),
-                5 => self.meet::<5>(simd, side, run),
-                6 => self.meet::<6>(simd, side, run),
-                7 => self.meet::<7>(simd, side, run),
-                8 => self.meet::<8>(simd, side, run),
-                _ => self.meet::<MAX_ROWS>(simd, side, run),
-            }
+            rest = match side.graphs[Word(first).graph()].paths {
+                0 => self.meet::<0>(simd, side, rest),
+                1 => self.meet::<1>(simd, side, rest),
+                2 => self.meet::<2>(simd, side, rest),
+                3 => self.meet::<3>(simd, side, rest),
+                4 => self.meet::<4>(simd, side, rest),
+                5 => self.meet::<5>(simd, side, rest),
+                6 => self.meet::<6>(simd, side, rest),
+                7 => self.meet::<7>(simd, side, rest),
+                8 => self.meet::<8>(simd, side, rest),
+                _ => self.meet::<MAX_ROWS>(simd, side, rest),
+            };
         }
         let sums = &mut self.sums[..side.sets()];
         let has_saturated = simd.run(
             #[inline(always)]
             || {
-                let most = sums.iter().flat_map(|sums| sums.0).max();
-                if most != Some(u16::MAX) {
+                let mut most = [0; KEYS];
+                for sums in &*sums {
+                    most = std::array::from_fn(|key| most[key].max(sums.0[key]));
+                }
+                let has_saturated = most.contains(&u16::MAX);
+                if !has_saturated {
                     for (place, &key) in keys.iter().enumerate() {
                         for (ways, sums) in ways[Word(key).set()].iter_mut().zip(&*sums) {
                             *ways += u64::from(sums.0[sum_place(place)]);
@@ -123,7 +124,7 @@ impl Block {
                     }
                 }
                 sums.fill(Sums([0; _]));
-                most == Some(u16::MAX)
+                has_saturated
             },
         );
         if has_saturated {
@@ -134,16 +135,25 @@ impl Block {
         }
     }
 
+    /// Meets the first probes, as long as they have so many paths, and returns the others.
     #[inline(never)]
-    fn meet<const PATHS: usize>(&mut self, simd: impl Simd, side: &Side, probes: &[u64]) {
+    fn meet<'p, const PATHS: usize>(
+        &mut self,
+        simd: impl Simd,
+        side: &Side,
+        probes: &'p [u64],
+    ) -> &'p [u64] {
         let (graphs, touched) = (&side.graphs[..], PATHS + side.rows());
         simd.run(
             #[inline(always)]
             || {
                 let apart = simd.load_bytes(&self.paths.map(|paths| paths + PATHS as u8));
-                for &probe in probes {
-                    let vertices = &graphs[Word(probe).graph()].vertices[..touched];
-                    let (ends, fulls) = vertices.split_at(2 * PATHS);
+                for (place, &probe) in probes.iter().enumerate() {
+                    let graph = &graphs[Word(probe).graph()];
+                    if usize::from(graph.paths) != PATHS {
+                        return &probes[place..];
+                    }
+                    let (ends, fulls) = graph.vertices[..touched].split_at(2 * PATHS);
                     let mut labels = [[apart; 2]; PATHS];
                     for (label, &end) in labels.as_flattened_mut().iter_mut().zip(ends) {
                         *label = self.labels.load(simd, end);
@@ -168,7 +178,8 @@ impl Block {
                     }
                     simd.add_powers(components, &mut self.sums[Word(probe).set()].0);
                 }
+                &[]
             },
-        );
+        )
     }
 }

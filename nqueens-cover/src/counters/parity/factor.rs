@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::block::{Block, KEYS};
-use super::side::{MAX_SETS, Side, Word};
+use super::side::{MAX_SETS, Shelf, Side, Word};
 use crate::counters::join::Sieve;
 use crate::counters::simd::Simd;
 use crate::counters::tree::Leaf;
@@ -19,6 +19,7 @@ const PROBE_EFFORT: usize = 7;
 pub(super) struct Factor {
     /// The cells in the even columns, and those in the odd ones.
     sides: [Side; 2],
+    shelf: Shelf,
     sieve: Sieve<KEYS>,
     block: Box<Block>,
     ways: Vec<[u64; MAX_SETS]>,
@@ -35,7 +36,8 @@ impl Factor {
         column_sets: &[Vec<u64>; 2],
         leaf: &mut Leaf<'_>,
     ) -> Option<&[[u64; MAX_SETS]]> {
-        let Self { sides, sieve, block, ways } = self;
+        let Self { sides, shelf, sieve, block, ways } = self;
+        shelf.exchange(&mut sides[1], rows[1], &column_sets[1]);
         let mut words = [sieve.list(), sieve.list()];
         for (index, side) in sides.iter_mut().enumerate() {
             side.list(rows[index], &column_sets[index]);

@@ -1,5 +1,7 @@
 //! Lists the ways to match some rows with any of several sets of columns.
 
+use std::collections::HashMap;
+
 use crate::counters::bits::members;
 use crate::counters::simd::LANES;
 
@@ -56,6 +58,28 @@ pub(super) struct Side {
     pub graphs: Vec<Graph>,
     /// By the number of paths. A cycle can be directed in two ways, so it doubles the word.
     words: [Vec<Word>; MAX_ROWS + 1],
+}
+
+/// Sides with the same sets of columns, by their rows, which come round again for each deal of the
+/// other parity.
+#[derive(Default)]
+pub(super) struct Shelf(HashMap<u64, Side>);
+
+impl Shelf {
+    /// The most matchings on it, which take about 16 MB.
+    const ROOM: usize = 1 << 19;
+
+    /// Puts `side` away if there is room, and takes out the one for these rows if it is there.
+    pub fn exchange(&mut self, side: &mut Side, rows: u64, column_sets: &[u64]) {
+        if side.column_sets != column_sets {
+            self.0.clear();
+        } else if side.rows != rows {
+            let has_room = (self.0.len() + 1) * side.graphs.len() <= Self::ROOM;
+            if let Some(next) = self.0.remove(&rows).or_else(|| has_room.then(Side::default)) {
+                self.0.insert(side.rows, std::mem::replace(side, next));
+            }
+        }
+    }
 }
 
 /// A matching of the first rows.
