@@ -11,6 +11,9 @@ const MOST_SIGHTINGS: usize = 24;
 /// Nothing is known from fewer, or narrower in sum: they may all miss the bulk of the tree, and agree.
 const LEAST_SIGHTINGS: usize = 3;
 const LEAST_WIDTH: usize = 48;
+/// After a change of method, the share lags until the surveys are well past this width in sum. With much
+/// time behind it, one lucky guess would lift it for good.
+const TRUSTED_WIDTH: f64 = 200.0;
 /// The share goes by the time left plus so many standard errors.
 const CAUTION: f64 = 0.5;
 /// With this many solutions, their rate says when a limit will be reached.
@@ -82,9 +85,12 @@ impl Meter {
         }
     }
 
+    fn width(&self) -> usize {
+        self.sightings.iter().map(|sighting| sighting.width).sum()
+    }
+
     pub fn has_enough_sightings(&self) -> bool {
-        let width: usize = self.sightings.iter().map(|sighting| sighting.width).sum();
-        self.sightings.len() >= LEAST_SIGHTINGS && width >= LEAST_WIDTH
+        self.sightings.len() >= LEAST_SIGHTINGS && self.width() >= LEAST_WIDTH
     }
 
     pub fn read(&mut self, now: &Standing) {
@@ -120,7 +126,9 @@ impl Meter {
             2.0 * (now.remembered_nodes - self.origin.remembered_nodes) > done.nodes;
         Some(if left.is_reliable() {
             let likely = (!is_remembered).then(|| seconds(left.value));
-            Left { likely, cautious: seconds(left.value + CAUTION * left.error) }
+            let doubt = if self.changes > 0 { TRUSTED_WIDTH / self.width() as f64 } else { 0.0 };
+            let nodes = (left.value + CAUTION * left.error) * (1.0 + doubt.powi(2));
+            Left { likely, cautious: seconds(nodes) }
         } else {
             Left { likely: None, cautious: seconds(10.0 * (left.value + left.error)) }
         })
@@ -232,7 +240,11 @@ mod tests {
         assert_eq!(meter.seconds_left, None);
         (0..4).for_each(|_| meter.add(sighting(done.nodes, 120.0)));
         meter.read(&later);
-        assert_eq!((meter.seconds_left, meter.of_job), (Some(12.0), 0.5));
+        // So few surveys give a time, but the share waits for more.
+        assert!(meter.seconds_left == Some(12.0) && meter.of_job < 0.1);
+        (0..400).for_each(|_| meter.add(sighting(done.nodes, 120.0)));
+        meter.read(&later);
+        assert!((meter.of_job - 0.5).abs() < 1e-3);
     }
 
     #[test]
