@@ -4,6 +4,7 @@ import _thread
 import io
 import os
 import random
+import signal
 import threading
 
 import pytest
@@ -52,6 +53,8 @@ def test_a_time_limit_raises(name):
 
 @pytest.mark.parametrize("name", ENDLESS)
 def test_ctrl_c_from_another_thread_ends_the_search(name):
+    # A shell starts a background job with SIGINT ignored, and the search would then never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can only run if the search has let go of the interpreter.
     threading.Timer(0.05, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
