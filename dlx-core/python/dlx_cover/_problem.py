@@ -103,8 +103,8 @@ class Problem:
     ) -> Problem:
         """From nested lists, an array or a DataFrame of 0 and 1. The items are the columns' numbers."""
         try:
-            rows = rows.__array__().tolist() if hasattr(rows, "__array__") else rows
-            table = [list(row) for row in rows]
+            lists = rows.__array__().tolist() if hasattr(rows, "__array__") else rows
+            table = [list(row) for row in lists]
             columns = range(len(table[0]) if table else getattr(rows, "shape", [0])[-1])
             secondary = list(secondary)
             for column in [*secondary, *(() if multiplicities is None else dict(multiplicities))]:

@@ -94,6 +94,11 @@ def test_a_matrix_has_its_columns_for_items(dress):
     assert Problem.from_matrix(dress([[1, 0]])).count() == 0
 
 
+def test_an_array_with_no_rows_keeps_its_columns():
+    problem = Problem.from_matrix(np.zeros((0, 3)))
+    assert (problem.primary, problem.count()) == ([0, 1, 2], 0)
+
+
 def test_a_file_keeps_its_names(tmp_path):
     path = tmp_path / "crews.csv"
     path.write_text("crew;Mon;van;price\nada;1;1;2,5\nben;1;0;3\n", encoding="utf-16")
