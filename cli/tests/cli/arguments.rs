@@ -85,6 +85,7 @@ fn a_flag_that_changes_nothing_gets_a_warning() {
     let folder = Folder::new().with_fixtures("symmetry");
     for (job, words) in [
         ("queens 13 --symmetry 90 --count --first-counter", "--first-counter changes nothing"),
+        ("queens 12 --symmetry 180 --count --first-counter", "--first-counter changes nothing"),
         ("queens 4 --output boards.svg", "--format svg"),
         ("solve beads.dlx --symmetries turn.json", "--symmetries changes nothing"),
     ] {

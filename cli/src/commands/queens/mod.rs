@@ -117,6 +117,14 @@ fn emit_problem(queens: &Queens, runner: &mut Runner<'_>) -> Result<Exit> {
     Ok(Exit::Finished)
 }
 
+fn has_two_counters(queens: &Queens) -> Result<bool> {
+    let counter = |is_first| -> Result<_> {
+        let search = queens.clone().first_counter(is_first).search()?;
+        Ok(search.forest().counter().map(|counter| counter.identity().split))
+    };
+    Ok(counter(true)? != counter(false)?)
+}
+
 fn search(
     args: &Args,
     queens: &Queens,
@@ -127,9 +135,8 @@ fn search(
     let search = queens.search()?;
     drop(phase);
     runner.reason = search.forest().obstacle().map(|obstacle| reason(args, obstacle));
-    let split = search.forest().counter().map(|counter| counter.identity().split);
-    if args.first_counter && !split.is_some_and(|split| split.contains("half-turn/1")) {
-        warn("--first-counter changes nothing here; it is for the counter of half turns");
+    if args.first_counter && !has_two_counters(queens)? {
+        warn("--first-counter changes nothing here; it is for half turns on an odd board");
     }
     if args.format == Format::Svg {
         let summary = runner.for_each(search, |board| {
