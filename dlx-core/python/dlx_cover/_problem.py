@@ -177,12 +177,14 @@ class Problem:
     @property
     def notes(self) -> list[str]:
         """What may be a mistake, or was assumed, such as that a file's first line is a header."""
+        if of_file := self._core.notes:
+            return of_file
         unused = [f"the item {item!r} is in no option" for item in self._core.unused_items()]
         unusable = [
             f"option {option} has no primary item, so it is never chosen"
             for option in self._core.unusable_options()
         ]
-        return self._core.notes or unused + unusable
+        return unused + unusable
 
     def option(self, option: int) -> list[Any]:
         """The items of an option."""

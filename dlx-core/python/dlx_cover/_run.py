@@ -61,14 +61,15 @@ def _options(problem: _engine.Problem, options: Iterable[int | str], what: str) 
         return numbers
     if any(isinstance(number, bool) or number is None for number in numbers):
         raise ValueError(f"{what} must be a list of numbers or labels of options, not {options!r}")
+    labels = [one for one in numbers if isinstance(one, str)]
+    labelled = dict(zip(labels, map(_only_option, labels, problem.labelled(labels)), strict=True))
     return [
-        _labelled(problem, one) if isinstance(one, str) else whole(one, f"each option in {what}")
+        labelled[one] if isinstance(one, str) else whole(one, f"each option in {what}")
         for one in numbers
     ]
 
 
-def _labelled(problem: _engine.Problem, label: str) -> int:
-    options = [option for option in range(len(problem)) if problem.label(option) == label]
+def _only_option(label: str, options: list[int]) -> int:
     if len(options) != 1:
         raise ValueError(f"{len(options) or 'no'} options have the label {label!r}")
     return options[0]

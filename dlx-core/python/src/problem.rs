@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use dlx_core::format::{Fault, Format, Reader};
 use dlx_core::limits::MAX_COST_DIGITS;
-use dlx_core::{BuildError, Builder, Cost, Renaming};
+use dlx_core::{BuildError, Builder, Cost, OptionIndex, Renaming};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
@@ -264,6 +264,12 @@ impl Problem {
 
     fn label(&self, option: usize) -> Option<&str> {
         self.core.label(option)
+    }
+
+    /// The options that have each of `labels`.
+    fn labelled(&self, labels: Vec<String>) -> Vec<Vec<usize>> {
+        let index = OptionIndex::new(&self.core);
+        labels.iter().map(|label| index.with_label(label).to_vec()).collect()
     }
 
     fn cost(&self, options: Vec<usize>) -> String {
