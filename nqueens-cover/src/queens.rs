@@ -76,7 +76,8 @@ impl Queens {
     }
 
     /// Sets whether solutions are listed in the lexicographic order of their columns. That takes
-    /// the place of any [`branching`](Self::branching), and is slower: on a large board the first solution may be far off.
+    /// the place of any [`branching`](Self::branching), and is slower: on a large board the first
+    /// solution may be far off.
     pub fn sorted(self, is_sorted: bool) -> Self {
         Self { is_sorted, ..self }
     }

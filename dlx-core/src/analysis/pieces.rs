@@ -22,8 +22,8 @@ pub(crate) enum Pieces {
 
 /// `None` if it finds none, or the problem has any item that is not to be covered exactly once.
 pub(crate) fn pieces(matrix: &Matrix) -> Option<Pieces> {
-    let is_plain = matrix.bounds == vec![Bounds::ONCE; matrix.item_count];
-    if !is_plain || !(1..=Set::BITS as usize).contains(&matrix.item_count) {
+    let fits = (1..=Set::BITS as usize).contains(&matrix.item_count);
+    if !fits || matrix.bounds != vec![Bounds::ONCE; matrix.item_count] {
         return None;
     }
     let set_of = |option| matrix.option(option).iter().map(|cell| 1 << cell.item).sum::<Set>();

@@ -10,7 +10,7 @@ use crate::driver::tree::piece::Ticket;
 use crate::driver::tree::walker::Walker;
 
 /// The share of the threads' time that goes to surveys, up to half of one thread.
-const SHARE: f64 = 0.02;
+pub(crate) const SHARE: f64 = 0.02;
 /// A survey is due when the run, or what is left of it, has changed by about this share.
 const SPACING: f64 = 0.2;
 const SHORTEST: Duration = Duration::from_micros(300);

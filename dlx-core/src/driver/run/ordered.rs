@@ -16,7 +16,7 @@ use crate::driver::progress::contest::{Contest, Prospect};
 use crate::driver::progress::meter::{Meter, Standing};
 use crate::driver::progress::pace::Effort;
 use crate::driver::progress::report::{Phase, Progress};
-use crate::driver::progress::scout::{Scout, Sighting};
+use crate::driver::progress::scout::{self, Scout, Sighting};
 use crate::driver::progress::survey::survey;
 use crate::driver::settings::{Settings, cores};
 use crate::driver::store::checkpoint::Store;
@@ -341,7 +341,7 @@ impl<'r> Run<'r, '_> {
         // The run's own signals have been raised, and would stop this at once.
         let unraised = Signals { clock: self.settings.clock.clone(), ..Signals::default() };
         let Standing { seconds, done: Effort { nodes: done, .. }, .. } = self.standing();
-        let earned = if self.meter.has_enough_sightings() { 0.0 } else { 0.02 * seconds };
+        let earned = if self.meter.has_enough_sightings() { 0.0 } else { scout::SHARE * seconds };
         let earned = Duration::from_secs_f64(earned).min(LAST_SURVEYS);
         let (briefly, began) = (unraised.for_at_most(earned.max(HEARTBEAT)), unraised.clock.now());
         let mut dice = Dice::new(self.settings.seed);
