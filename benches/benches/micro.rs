@@ -55,6 +55,7 @@ fn counters(criterion: &mut Criterion) {
     for (n, symmetry, count) in [
         (17, Symmetry::Any, 95_815_104),
         (28, Symmetry::Half, 1_250_901_440),
+        (29, Symmetry::Half, 3_600_075_088),
         (53, Symmetry::Quarter, 652_044_443_648),
     ] {
         for backend in [Backend::Auto, Backend::Avx2, Backend::Portable] {

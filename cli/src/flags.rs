@@ -83,7 +83,7 @@ pub struct RunFlags {
     #[arg(long, value_name = "I/M")]
     pub shard: Option<Shard>,
 
-    /// Use no vector instructions, as on a CPU without AVX2
+    /// Use neither AVX2 nor AVX-512, as on any other CPU
     #[arg(long)]
     pub portable: bool,
 }

@@ -4,8 +4,9 @@ use std::array::from_fn;
 
 use bytemuck::must_cast;
 use dlx_core::cpu::Portable;
+use wide::{u8x16, u8x32, u16x8};
 
-use super::{BYTES, HALVES, LANES, Simd, sum_place};
+use super::{BYTES, HALVES, LANES, Simd};
 
 type Words = [u64; LANES];
 
@@ -14,13 +15,10 @@ fn each_lane(word: impl Fn(usize) -> u64) -> Words {
     [word(0), word(1), word(2), word(3)]
 }
 
+/// Left to the compiler, the bytes would be taken out of the words one by one.
 #[inline(always)]
-fn each_byte(a: Words, b: Words, byte: impl Fn(u8, u8) -> u8) -> Words {
-    let (mut a, b): ([u8; BYTES], [u8; BYTES]) = (must_cast(a), must_cast(b));
-    for (a, b) in a.iter_mut().zip(b) {
-        *a = byte(*a, b);
-    }
-    must_cast(a)
+fn each_byte(a: Words, b: Words, bytes: impl Fn(u8x32, u8x32) -> u8x32) -> Words {
+    must_cast(bytes(must_cast(a), must_cast(b)))
 }
 
 impl Simd for Portable {
@@ -115,30 +113,39 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn equal_bytes(self, a: Words, b: Words) -> Words {
-        each_byte(a, b, |a, b| if a == b { u8::MAX } else { 0 })
+        each_byte(a, b, |a, b| a.simd_eq(b))
     }
 
     #[inline(always)]
     fn choose_bytes(self, mask: Words, a: Words, b: Words) -> Words {
-        each_lane(|lane| a[lane] & mask[lane] | b[lane] & !mask[lane])
+        each_byte(a, b, |a, b| must_cast::<_, u8x32>(mask).bitselect(a, b))
     }
 
     #[inline(always)]
     fn wrapping_sub_bytes(self, a: Words, b: Words) -> Words {
-        each_byte(a, b, u8::wrapping_sub)
+        each_byte(a, b, |a, b| a - b)
     }
 
     #[inline(always)]
     fn saturating_sub_bytes(self, a: Words, b: Words) -> Words {
-        each_byte(a, b, u8::saturating_sub)
+        each_byte(a, b, u8x32::saturating_sub)
     }
 
     #[inline(always)]
     fn add_powers(self, bytes: Words, sums: &mut [u16; BYTES]) {
-        let bytes: [u8; BYTES] = must_cast(bytes);
-        for (place, byte) in bytes.into_iter().enumerate() {
-            let sum = &mut sums[sum_place(place)];
-            *sum = sum.saturating_add(1 << (byte % 16) >> 1);
+        let [first, second]: [u8x16; 2] = must_cast(bytes);
+        let mut quarters: [u16x8; 4] = must_cast(*sums);
+        let exponents = [
+            u16x8::from_u8x16_low(first),
+            u16x8::from_u8x16_low(second),
+            u16x8::from_u8x16_high(first),
+            u16x8::from_u8x16_high(second),
+        ];
+        for (sums, exponents) in quarters.iter_mut().zip(exponents) {
+            // Each bit of the exponent gives a factor, since not every CPU shifts lanes apart.
+            let factor = |bit: u32| ((exponents >> bit) & 1) * ((1 << (1 << bit)) - 1) + 1;
+            *sums = sums.saturating_add((factor(0) * factor(1) * factor(2) * factor(3)) >> 1);
         }
+        *sums = must_cast(quarters);
     }
 }
