@@ -13,8 +13,11 @@ fn assert_pinned(kind: &str, observe: fn(Ran) -> String) {
     let table = folder.read("pins.tsv");
     let pins = table.lines().filter_map(|line| line.strip_prefix(kind)?.trim().split_once('\t'));
     let pins: Vec<_> = pins.collect();
-    let moved: Vec<_> =
-        pins.iter().filter(|(value, job)| observe(folder.dlx(job).exits(0)) != *value).collect();
+    let change = |&(pinned, job): &(&str, &str)| {
+        let found = observe(folder.dlx(job).exits(0));
+        (found != pinned).then(|| format!("{job}: {found} in place of {pinned}"))
+    };
+    let moved: Vec<_> = pins.iter().filter_map(change).collect();
     assert!(!pins.is_empty() && moved.is_empty(), "{} pins moved: {moved:#?}", moved.len());
 }
 

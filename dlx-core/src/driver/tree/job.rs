@@ -245,6 +245,12 @@ impl<'a> Job<'a> {
         Visit::Unfinished
     }
 
+    /// If an unfinished visit has left its whole node, the move to that node will be made and counted
+    /// again. Without this, the nodes of a run would depend on when it paused.
+    pub(crate) fn take_back_move_if_given_up(&mut self) {
+        self.work.nodes -= u64::from(self.rest.is_empty());
+    }
+
     pub(crate) fn take_rest(&mut self) -> Vec<Step> {
         std::mem::take(&mut self.rest)
     }

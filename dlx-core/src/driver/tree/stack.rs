@@ -119,6 +119,7 @@ impl<W: Walk> Stack<W> {
                 job.add_nodes(1);
                 // C2. [Enter level l.]
                 if self.visit(job) == Ending::Paused {
+                    job.take_back_move_if_given_up();
                     return Ending::Paused;
                 }
             }
