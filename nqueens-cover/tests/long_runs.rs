@@ -44,6 +44,31 @@ fn every_kind_of_count_resumes_from_the_middle() {
     assert_eq!(count_in_stages(|| ConflictTables::search(13, Backend::Auto).unwrap()), 73_712);
 }
 
+/// On a slow machine the first job runs out of time in a leaf, which is then visited again.
+fn assert_alike_on_any_clock<F: Forest>(search: impl Fn() -> Search<'static, F>) {
+    let outcome = |tick| {
+        let summary = search().clock(ticking(tick)).count().unwrap();
+        (summary.tally().clone(), summary.nodes)
+    };
+    let unhurried = outcome(Duration::ZERO);
+    for tick in [Duration::from_micros(100), Duration::from_millis(5)] {
+        assert_eq!(outcome(tick), unhurried, "with a tick of {tick:?}");
+    }
+}
+
+#[test]
+fn a_leaf_that_is_given_up_counts_once() {
+    for queens in [
+        Queens::new(14),
+        Queens::new(22).symmetry(Symmetry::Half),
+        Queens::new(25).symmetry(Symmetry::Half),
+        Queens::new(44).symmetry(Symmetry::Quarter),
+    ] {
+        assert_alike_on_any_clock(|| queens.search().unwrap());
+    }
+    assert_alike_on_any_clock(|| ConflictTables::search(14, Backend::Auto).unwrap());
+}
+
 /// Stops a run as soon as it has been prepared, and notes its phases.
 struct Phases<'a>(&'a mut Vec<Phase>);
 

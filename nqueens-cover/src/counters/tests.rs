@@ -1,10 +1,7 @@
 //! What checkpoints and shards rely on.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::time::Duration;
-
-use dlx_core::driver::{Cursor, Forest};
-use dlx_core::{Backend, Search};
+use dlx_core::Backend;
+use dlx_core::driver::Cursor;
 
 use super::{Counters, conflict_tables};
 use crate::Symmetry::{Any, Half, Quarter};
@@ -74,33 +71,6 @@ fn a_tree_never_changes_under_its_name() {
             "conflict-tables/1 5033dc2d"
         ]
     );
-}
-
-/// The tally and the nodes of a count, on a clock that moves by `tick` whenever it is read.
-fn outcome(forest: Box<dyn Forest>, tick: Duration) -> impl PartialEq + std::fmt::Debug {
-    let readings = AtomicU32::new(0);
-    let search = Search::new(forest).clock(move || tick * readings.fetch_add(1, Relaxed));
-    let summary = search.count().unwrap();
-    (summary.tally().to_owned(), summary.nodes)
-}
-
-/// On a slow machine the first job runs out of time in a leaf, which is then visited again.
-#[test]
-fn a_leaf_that_is_given_up_counts_once() {
-    let forests = || {
-        [
-            board(14).solutions(Any),
-            board(22).solutions(Half),
-            board(25).solutions(Half),
-            board(44).solutions(Quarter),
-            conflict_tables(14, Backend::Auto),
-        ]
-    };
-    let outcomes = |tick| forests().map(|forest| outcome(forest.unwrap(), tick));
-    let unhurried = outcomes(Duration::ZERO);
-    for tick in [Duration::from_micros(100), Duration::from_millis(5)] {
-        assert_eq!(outcomes(tick), unhurried, "with a tick of {tick:?}");
-    }
 }
 
 #[test]
