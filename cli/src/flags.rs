@@ -24,6 +24,10 @@ pub struct ResultFlags {
     #[arg(long)]
     pub count: bool,
 
+    /// Print how many solutions have each option, square or cell, instead of the solutions
+    #[arg(long)]
+    pub marginals: bool,
+
     /// Print the summary record after the solutions
     #[arg(long, conflicts_with_all = ["count", "estimate"])]
     pub summary: bool,
@@ -50,6 +54,7 @@ impl ResultFlags {
     pub fn goals(self) -> Vec<Goal> {
         let goals = [
             self.count.then_some(Goal::Count),
+            self.marginals.then_some(Goal::Marginals),
             self.random.map(Goal::Random),
             self.sample.map(Goal::Sample),
         ];

@@ -56,6 +56,10 @@ impl Watcher for Onlooker<'_> {
 
 type Explainer<'f> = Box<dyn Fn(Option<&Proof>) -> Option<String> + 'f>;
 
+fn is_count(goal: Goal) -> bool {
+    matches!(goal, Goal::Count | Goal::Marginals)
+}
+
 fn has_none(summary: &Summary) -> bool {
     summary.status == Status::Complete && summary.shard.is_none() && summary.count == 0
 }
@@ -143,6 +147,23 @@ impl<'f> Runner<'f> {
         self.watch(search, "", |search, _, _| search.count())
     }
 
+    pub fn marginals<F: Forest>(&mut self, search: Search<'_, F>) -> Result<Summary> {
+        self.watch(search, "", |search, _, _| search.marginals())
+    }
+
+    /// Prints each of some records on a line.
+    pub fn print_lines(&mut self, records: impl Iterator<Item = impl Serialize>) -> Result<()> {
+        let mut text = Vec::new();
+        for record in records {
+            serde_json::to_writer(&mut text, &record)?;
+            text.push(b'\n');
+            if text.len() > 1 << 16 {
+                self.output.text(std::mem::take(&mut text))?;
+            }
+        }
+        self.output.text(text)
+    }
+
     pub fn for_each<F: Listing>(
         &mut self,
         search: Search<'_, F>,
@@ -185,7 +206,7 @@ impl<'f> Runner<'f> {
 
     /// Prints the result of a count, after those that an earlier run of the series has finished.
     pub fn print_result(&mut self, text: String) -> Result<()> {
-        match self.series.as_mut().filter(|_| self.question.goal == Goal::Count) {
+        match self.series.as_mut().filter(|_| is_count(self.question.goal)) {
             Some(series) => self.output.text(series.add(text)),
             None => self.output.text(text),
         }
@@ -326,13 +347,12 @@ impl<'f> Runner<'f> {
         };
         let saved = if summary.method.is_empty() { "" } else { saved };
         // A shard's count may be a term of a sum, and no number of solutions.
-        let so_far = if self.question.goal == Goal::Count
-            && (summary.count == 0 || summary.shard.is_some())
-        {
-            String::new()
-        } else {
-            format!(", with {found} so far")
-        };
+        let so_far =
+            if is_count(self.question.goal) && (summary.count == 0 || summary.shard.is_some()) {
+                String::new()
+            } else {
+                format!(", with {found} so far")
+            };
         match (summary.status, summary.shard) {
             (Status::Complete, Some(shard)) => warn(format_args!(
                 "{board}this is shard {shard} alone; `dlx merge` works out the whole from all shards"

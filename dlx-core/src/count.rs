@@ -47,6 +47,22 @@ impl Count {
         self.0.to_f64().unwrap_or(f64::INFINITY)
     }
 
+    /// What share it is of `whole`, however large both are. It is 0 of a whole of 0.
+    pub fn share_of(&self, whole: &Self) -> f64 {
+        let excess = whole.0.bits().saturating_sub(64);
+        Self(&self.0 >> excess).to_f64() / Self(&whole.0 >> excess).to_f64().max(1.0)
+    }
+
+    /// The same as a whole percentage, for people. What would be rounded to none or to all is `<1` or `>99`.
+    #[doc(hidden)]
+    pub fn percent_of(&self, whole: &Self) -> String {
+        match (100.0 * self.share_of(whole)).round() as u32 {
+            0 if *self != 0 => "<1".to_owned(),
+            100 if self != whole => ">99".to_owned(),
+            percent => percent.to_string(),
+        }
+    }
+
     pub(crate) fn divided_by(&self, divisor: NonZeroU32) -> Self {
         Self(&self.0 / divisor.get())
     }

@@ -14,6 +14,8 @@ pub enum Goal {
     List,
     /// Their number.
     Count,
+    /// Their number, and how many of them have each option.
+    Marginals,
     /// Any one, by whichever method finds it first, less the options that it does not need.
     One,
     /// So many different ones, varied but not uniform.
@@ -62,6 +64,7 @@ impl Question {
         let goal = match self.goal {
             Goal::List => None,
             Goal::Count => Some(Term::Count),
+            Goal::Marginals => Some(Term::Marginals),
             Goal::One => Some(Term::One),
             Goal::Random(_) => Some(Term::Random),
             Goal::Sample(_) => Some(Term::Sample),
@@ -83,7 +86,7 @@ impl Question {
             Goal::List | Goal::Count => self.limit,
             Goal::One => Some(1),
             Goal::Random(solutions) | Goal::Sample(solutions) => Some(solutions),
-            Goal::Cheapest(_) => None,
+            Goal::Marginals | Goal::Cheapest(_) => None,
         }
     }
 
@@ -100,6 +103,7 @@ impl Question {
 #[allow(missing_docs, reason = "each is named after a method of `Search`")]
 pub enum Term {
     Count,
+    Marginals,
     One,
     Random,
     Sample,
@@ -117,8 +121,8 @@ pub enum Term {
 /// No term of the first list combines with another of the second, for the reason given. All others do.
 const CONFLICTS: &[(&[Term], &[Term], &str)] = {
     use Term::*;
-    const GOALS: &[Term] = &[Count, One, Random, Sample, Cheapest, Explain];
-    const PICKS: &[Term] = &[One, Random, Sample, Cheapest, Explain];
+    const GOALS: &[Term] = &[Count, Marginals, One, Random, Sample, Cheapest, Explain];
+    const PICKS: &[Term] = &[Marginals, One, Random, Sample, Cheapest, Explain];
     &[
         (GOALS, GOALS, "they ask for different things"),
         (PICKS, &[Limit], "only a listing or a count stops at a limit"),
@@ -126,9 +130,10 @@ const CONFLICTS: &[(&[Term], &[Term], &str)] = {
         (
             &[One, Random, Sample, Explain],
             &[Checkpoint],
-            "only a listing, a count or a search for the cheapest is saved",
+            "only a listing, a count, marginals or a search for the cheapest is saved",
         ),
         (&[Explain], &[Unique, InvariantUnder, MaxCost], "a reason is about all solutions"),
+        (&[Marginals], &[Unique], "the members of a class have different options"),
         (&[Estimate], &[Limit, Shard, Checkpoint], "an estimate is of a whole run"),
         (&[Shard], &[Limit], "the parts would not add up"),
     ]
@@ -165,6 +170,7 @@ impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Count => "count",
+            Self::Marginals => "marginals",
             Self::One => "one",
             Self::Random => "random",
             Self::Sample => "sample",

@@ -1,24 +1,25 @@
 //! The search tree of a queens problem: an encoding or a dedicated search, and its decoding.
 
 use dlx_core::driver::{Cursor, Factor, Forest, Identity, Listing, Tools};
-use dlx_core::{Branching, Goal, OwnedSearch, Problem, Search, SearchError};
+use dlx_core::{Branching, Count, Goal, OwnedSearch, Problem, Search, SearchError, Term};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::board::{Board, Square, Symmetry};
 use crate::classes::{Classes, Equivalence};
 use crate::counters::Counters;
 use crate::encoding::{Encoding, Order};
-use crate::error::QueensError;
+use crate::error::{MAX_ENCODED, QueensError};
 use crate::obstacle::Obstacle;
 use crate::queens::Queens;
 use crate::torus::Multipliers;
 use crate::{Piece, one, torus};
 
 impl Queens {
-    /// A search for the solutions, to be set up further and run.
+    /// A search for the solutions, to be set up further and run. Its [marginals](Search::marginals) are those of the
+    /// squares, row by row.
     pub fn search<'a>(&self) -> Result<Search<'a, BoardTree>, QueensError> {
         self.validate()?;
-        let search = Search::new(BoardTree::new(self, true)?);
+        let search = Search::new(BoardTree::new(self, Purpose::Any)?);
         let search = self.threads.into_iter().fold(search, Search::threads);
         Ok(self.memory.into_iter().fold(search, Search::memory))
     }
@@ -34,8 +35,9 @@ pub struct BoardTree {
     n: usize,
     symmetry: Symmetry,
     barred_turn: Option<Symmetry>,
-    /// The problem, if its search follows a guide and so is not the tree that shards are cut from.
-    guided: Option<Queens>,
+    queens: Queens,
+    /// Whether its search follows a guide, and so is not the tree that shards are cut from.
+    is_guided: bool,
     description: String,
     source: Source,
     counter: Option<Box<dyn Forest>>,
@@ -45,6 +47,14 @@ pub struct BoardTree {
     multipliers: Option<Multipliers>,
     classes: Option<Classes>,
     obstacle: Option<Obstacle>,
+}
+
+/// What a tree is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Any,
+    Shards,
+    Marginals,
 }
 
 /// What lists the solutions.
@@ -59,7 +69,7 @@ struct Source {
 
 impl BoardTree {
     /// `queens` must be valid.
-    fn new(queens: &Queens, may_be_guided: bool) -> Result<Self, QueensError> {
+    fn new(queens: &Queens, purpose: Purpose) -> Result<Self, QueensError> {
         let rules = &queens.rules;
         let mut obstacle = queens.obstacle()?;
         let may_be_dedicated = queens.leaves_the_method_open()
@@ -67,7 +77,7 @@ impl BoardTree {
             && !rules.has_givens()
             && rules.n > 0;
         let follows_fewest = queens.branching == Branching::Fewest && !queens.is_sorted;
-        let guide = if may_be_guided && follows_fewest && obstacle.is_none() {
+        let guide = if purpose == Purpose::Any && follows_fewest && obstacle.is_none() {
             one::guide(rules, queens.unique.is_some())
         } else {
             None
@@ -82,7 +92,7 @@ impl BoardTree {
         } else if let Some(forest) = may_be_dedicated.then(|| dedicated_listing(queens)).flatten() {
             Source { forest, squares: None, fixed: Vec::new() }
         } else {
-            let (source, no_square) = exact_cover(queens, guide.as_ref())?;
+            let (source, no_square) = exact_cover(queens, guide.as_ref(), purpose)?;
             obstacle = no_square.filter(|_| rules.has_givens());
             source
         };
@@ -93,7 +103,8 @@ impl BoardTree {
             n: rules.n,
             symmetry: rules.symmetry,
             barred_turn: rules.barred_turn(),
-            guided: guide.map(|_| queens.clone()),
+            queens: queens.clone(),
+            is_guided: guide.is_some(),
             description: describe(queens),
             source,
             counter: counter(true),
@@ -132,6 +143,7 @@ impl BoardTree {
 fn exact_cover(
     queens: &Queens,
     guide: Option<&Board>,
+    purpose: Purpose,
 ) -> Result<(Source, Option<Obstacle>), QueensError> {
     let (order, branching) = match guide {
         _ if queens.is_sorted => (Order::ByRows, Branching::InOrder),
@@ -140,9 +152,11 @@ fn exact_cover(
     };
     let Encoding { problem, squares, fixed } = Encoding::reduced(&queens.rules, order)?;
     let mut search = problem.search().backend(queens.backend).memo(queens.memo);
-    // Nothing beats the plain search on an empty flat board, so no time is spent on other methods there.
-    let has_rivals =
-        queens.rules.has_givens() || queens.rules.torus || queens.rules.piece != Piece::QUEEN;
+    // On an empty flat board nothing lists faster than the plain search, so no time is spent on other methods there.
+    let has_rivals = purpose == Purpose::Marginals
+        || queens.rules.has_givens()
+        || queens.rules.torus
+        || queens.rules.piece != Piece::QUEEN;
     if !has_rivals || queens.is_sorted || !queens.leaves_the_method_open() {
         search = search.engine(queens.engine.unwrap_or_default()).branching(branching);
     }
@@ -217,7 +231,7 @@ fn describe(queens: &Queens) -> String {
 impl Forest for BoardTree {
     fn identity(&self) -> Identity {
         let inner = self.source.forest.identity();
-        let guided = if self.guided.is_some() { "guided/1 " } else { "" };
+        let guided = if self.is_guided { "guided/1 " } else { "" };
         let mut problem = format!("{} {}", self.description, inner.problem);
         // The matrix of a board that is cut down does not say where it lies.
         if !self.source.fixed.is_empty()
@@ -235,12 +249,30 @@ impl Forest for BoardTree {
         Identity::new(format!("{guided}{}", inner.split), problem)
     }
 
-    fn fit_goal(&mut self, goal: Goal) {
+    fn fit_goal(&mut self, goal: Goal) -> Result<(), SearchError> {
+        if goal == Goal::Marginals {
+            let unique = self.queens.unique.map(|_| Term::Unique);
+            Term::check(&Vec::from_iter([Term::Marginals].into_iter().chain(unique)))?;
+            let tree = (self.n <= MAX_ENCODED).then(|| Self::new(&self.queens, Purpose::Marginals));
+            let refusal = SearchError::Settings("marginals are for boards of up to 1000 rows");
+            *self = tree.and_then(Result::ok).ok_or(refusal)?;
+        }
         if let Some(forest) =
             self.multipliers.take_if(|_| matches!(goal, Goal::One | Goal::Random(_)))
         {
             self.source = Source { forest: Box::new(forest), squares: None, fixed: Vec::new() };
         }
+        Ok(())
+    }
+
+    fn marginals(&self, of_words: Vec<Count>, _: &Count) -> Vec<Count> {
+        let mut squares = vec![Count::default(); self.n * self.n];
+        for (word, count) in (0..).zip(&of_words) {
+            self.for_each_queen(&[word], |queen| {
+                squares[queen.row * self.n + queen.column].clone_from(count);
+            });
+        }
+        squares
     }
 
     fn fit_stored_work(&mut self, saved_split: Option<&str>) {
@@ -252,7 +284,7 @@ impl Forest for BoardTree {
             return;
         }
         // It is as large as the guided one, which could be built.
-        if let Some(Ok(tree)) = self.guided.as_ref().map(|queens| Self::new(queens, false)) {
+        if let Some(Ok(tree)) = self.is_guided.then(|| Self::new(&self.queens, Purpose::Shards)) {
             *self = tree;
         }
     }

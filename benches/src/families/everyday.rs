@@ -36,6 +36,15 @@ pub fn gifts(people: usize, largest: usize) -> String {
     )
 }
 
+/// Ships of these lengths on a square sea.
+pub fn fleet(n: usize, ships: &[usize]) -> String {
+    let options = ships.iter().enumerate().flat_map(|(k, &length)| {
+        let places = placements(&"#".repeat(length), n as i32, n as i32);
+        places.into_iter().map(move |cells| format!("S{k} {cells}"))
+    });
+    write((0..ships.len()).map(|k| format!("S{k}")), &Vec::from_iter(options))
+}
+
 /// Dominoes and single squares on a square.
 pub fn monomers(n: usize) -> String {
     write_by_initials(&["##", "#"].map(|shape| placements(shape, n as i32, n as i32)).concat(), &[])

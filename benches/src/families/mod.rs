@@ -2,6 +2,7 @@
 
 mod everyday;
 mod search;
+mod trees;
 
 use std::collections::HashSet;
 
@@ -24,6 +25,11 @@ pub fn generate(name: &str) -> Option<String> {
         ("latin", &[n]) => latin_squares(n),
         ("domination", &[n]) => everyday::domination(n, None),
         ("domination", &[n, queens]) => everyday::domination(n, Some(queens)),
+        ("fleet", &[n, ref ships @ ..]) => everyday::fleet(n, ships),
+        ("cubic_matchings", &[n, seed]) => trees::cubic_matchings(n, seed),
+        ("floor_plan", &[2, rooms, side, seed]) => trees::floor_plan(rooms, side, seed),
+        ("tree_dimers", &[n, k, kept, seed]) => trees::tree_dimers(n, k, kept, seed),
+        ("tree_independent", &[n, k, kept, seed]) => trees::tree_independent(n, k, kept, seed),
         ("gifts", &[people, largest]) => everyday::gifts(people, largest),
         ("monomers", &[n]) => everyday::monomers(n),
         ("path", &[n]) => everyday::path(n),
@@ -76,6 +82,11 @@ mod tests {
         for (name, count) in [
             ("dominoes 4 4 shuffled", 36),
             ("domination 5 3", 186),
+            ("fleet 2 2 2", 4),
+            ("cubic_matchings 4 1", 3),
+            ("floor_plan 2 2 2 1", 13),
+            ("tree_dimers 4 3 100 1", 10),
+            ("tree_independent 4 3 100 1", 5),
             ("gifts 4 2", 4),
             ("gifts 7 4", 0),
             ("monomers 3", 131),

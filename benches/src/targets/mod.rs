@@ -13,6 +13,7 @@ mod release;
 mod resuming;
 mod structure;
 mod symmetry;
+mod trees;
 
 use std::path::PathBuf;
 
@@ -39,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "JOB=>COMMAND")]
     packer: Vec<String>,
 
-    /// For `automatic`, `packing`, `release` and `release-counters`: an earlier build of the program
+    /// For `automatic`, `packing`, `trees`, `release` and `release-counters`: an earlier build of the program
     #[arg(long, value_name = "DLX")]
     earlier: Option<PathBuf>,
 
@@ -47,7 +48,7 @@ pub struct Args {
     #[arg(long, value_name = "PROGRAM")]
     generator: Option<PathBuf>,
 
-    /// For `finding`: a program that takes the name of a peer, a problem and a cap in seconds, runs that peer on one
+    /// For `finding` and `trees`: a program that takes the name of a peer, a problem and a cap in seconds, runs that peer on one
     /// thread, and prints its `cpu` seconds as JSON
     #[arg(long, value_name = "PROGRAM")]
     converter: Option<PathBuf>,
@@ -69,6 +70,8 @@ enum Group {
     Finding,
     Cliffs,
     Structure,
+    Trees,
+    Marginals,
     Parts,
     Symmetry,
     Groups,
@@ -111,6 +114,12 @@ pub fn run(args: &Args) -> Result<()> {
             Group::Finding => finding::beside_sat_solvers(&workshop, args.converter.as_deref()),
             Group::Cliffs => automatic::cliffs(&workshop),
             Group::Structure => structure::sweeps(&workshop),
+            Group::Trees => {
+                trees::counts(&workshop, args.converter.as_deref(), args.earlier.as_deref())
+            }
+            Group::Marginals => {
+                short_cases()?.iter().try_for_each(|case| trees::marginals(case).map(drop))
+            }
             Group::Parts => args.suite.cases()?.iter().flatten().try_for_each(structure::parts),
             Group::Symmetry => symmetry::counts(&workshop),
             Group::Groups => symmetry::groups(&workshop, &short_cases()?),

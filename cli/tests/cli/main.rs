@@ -8,6 +8,7 @@ mod costs;
 mod files;
 mod inspect;
 mod manual;
+mod marginals;
 mod necklaces;
 mod pack;
 mod pins;

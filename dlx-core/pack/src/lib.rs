@@ -43,6 +43,7 @@ mod encoding;
 
 mod pictures;
 
+mod heat_map;
 mod packing;
 mod reason;
 
@@ -54,6 +55,7 @@ mod manual {}
 
 pub use error::PuzzleError;
 pub use grid::{Cell, Grid};
+pub use heat_map::{Candidates, HeatMap};
 pub use model::Model;
 pub use packing::{Packing, Placed, sheet};
 pub use puzzle::{Puzzle, Symmetry, Unique};

@@ -2,11 +2,12 @@
 
 use dlx_core::{
     Class, ExactCover, Explanation, Goal, Problem, Proof, Question, Renaming, Search, SearchError,
-    Watcher,
+    Summary, Watcher,
 };
 
 use crate::encoding::{Item, encode, items, option_images, renaming};
 use crate::error::{Fault, PuzzleError};
+use crate::heat_map::HeatMap;
 use crate::kinds::{Kind, keep_to_pairs, kinds, twins};
 use crate::packing::Packing;
 use crate::placements::{Placement, placements};
@@ -81,6 +82,11 @@ impl Model {
     pub fn packing_of(&self, options: &[usize], class_size: Option<u64>) -> Packing<'_> {
         let placements = options.iter().filter_map(|&option| self.placements.get(option));
         Packing::new(&self.puzzle, &self.kinds, placements, class_size)
+    }
+
+    /// The result of a search for [marginals](Search::marginals), by cells. `None` unless that was complete.
+    pub fn heat_map(&self, summary: &Summary) -> Option<HeatMap<'_>> {
+        HeatMap::new(&self.puzzle.board, &self.kinds, &self.placements, summary)
     }
 
     /// The puzzle that it is of.

@@ -5,10 +5,9 @@ use std::iter::repeat_n;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::board::Board;
-use crate::error::{Fault, PuzzleError};
+use crate::error::PuzzleError;
 use crate::grid::Cell;
 use crate::kinds::Kind;
-use crate::limits::{MAX_DRAWN_CELLS, MAX_PICTURES};
 use crate::pictures::{Figure, Region, svg, text};
 use crate::placements::Placement;
 use crate::puzzle::Puzzle;
@@ -98,6 +97,7 @@ impl<'m> Packing<'m> {
         let region = |placed: &Placed<'_>| Region {
             label: placed.name.to_owned(),
             colour: placed.number,
+            heat: None,
             sites: placed.placement.sites.iter().map(|&(site, _)| site).collect(),
         };
         let caption = self.class_size.map(|size| format!("class of {size}")).unwrap_or_default();
@@ -108,9 +108,7 @@ impl<'m> Packing<'m> {
 /// One SVG document with all of these side by side.
 pub fn sheet(packings: &[Packing<'_>]) -> Result<String, PuzzleError> {
     let cells: usize = packings.iter().map(|packing| packing.board.sites.len()).sum();
-    if packings.len() > MAX_PICTURES || cells > MAX_DRAWN_CELLS {
-        return Err(Fault::SheetFull.into());
-    }
+    svg::check_sheet(packings.len(), cells)?;
     Ok(svg::draw(&Vec::from_iter(packings.iter().map(Packing::figure))))
 }
 

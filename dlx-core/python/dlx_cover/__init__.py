@@ -8,7 +8,7 @@
 
 from ._engine import Coloured
 from ._numbering import Label, Number
-from ._packings import NoPacking, Packing, Placed, Sheet
+from ._packings import HeatMap, NoPacking, Packing, Placed, Sheet
 from ._problem import Problem
 from ._puzzle import Puzzle
 from ._results import (
@@ -32,6 +32,7 @@ __all__ = [
     "Cost",
     "Cover",
     "Explanation",
+    "HeatMap",
     "Label",
     "NoPacking",
     "Number",

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import _engine
-from ._results import Cover, SymmetryClass
+from ._results import Cover, SymmetryClass, integer
 
 _MOST_PICTURES = 500
 
@@ -70,6 +70,35 @@ class Sheet:
 
     def _repr_svg_(self) -> str:
         return self.svg
+
+
+class HeatMap:
+    """How often each piece fills each cell. Only a `Puzzle` makes one."""
+
+    def __init__(self, found: dict[str, Any]) -> None:
+        self.count = integer(found["count"])
+        """The number of all packings."""
+        self.cells: dict[tuple[int, ...], dict[str, int]] = {
+            tuple(cell): {name: integer(count) for name, count in pieces}
+            for cell, pieces in found["marginals"]
+        }
+        """For each cell, the pieces that ever fill it, and how often."""
+        self._pictures: tuple[str, str] | None = found["pictures"]
+
+    @property
+    def svg(self) -> str:
+        """A whole SVG document, with a board for each piece."""
+        if self._pictures is None:
+            raise ValueError("it has too many pieces or cells for one sheet")
+        return self._pictures[1]
+
+    def __repr__(self) -> str:
+        return (
+            self._pictures[0].rstrip() if self._pictures else f"<HeatMap of {self.count} packings>"
+        )
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg if self._pictures else None
 
 
 @dataclass(frozen=True)

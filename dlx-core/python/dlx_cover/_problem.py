@@ -226,6 +226,11 @@ class Problem:
         allow(settings, Settings)
         return integer(self._search("count", settings, limit=limit)._finish()[1]["count"])
 
+    def marginals(self, **settings: Unpack[Settings]) -> list[int]:
+        """For each option, the number of covers that have it. It takes a few times as long as a count."""
+        allow(settings, Settings)
+        return list(map(integer, self._search("marginals", settings)._finish()[1]["marginals"]))
+
     def covers(self, **settings: Unpack[Settings]) -> Solutions[Cover]:
         """The covers, lazily, in the same order on any number of threads."""
         allow(settings, Settings)

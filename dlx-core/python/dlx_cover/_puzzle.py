@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict
 from . import _engine
 from ._arguments import members, whole
 from ._numbering import Numbering
-from ._packings import NoPacking, Packing
+from ._packings import HeatMap, NoPacking, Packing
 from ._results import OutOfTime, integer
 from ._run import Solutions
 from ._settings import Watcher, allow
@@ -88,6 +88,10 @@ class Puzzle:
     def count(self, *, limit: int | None = None, **wanted: Unpack[Wanted]) -> int:
         """The exact number of packings or classes, or `limit` if that is less."""
         return integer(self._search("count", wanted, limit=limit)[1]._finish()[1]["count"])
+
+    def marginals(self, **wanted: Unpack[Wanted]) -> HeatMap:
+        """For each cell, how many packings have each piece there."""
+        return HeatMap(self._search("marginals", wanted)[1]._finish()[1])
 
     def packings(self, **wanted: Unpack[Wanted]) -> Iterator[Packing]:
         """The packings, lazily, in the same order on any number of threads."""

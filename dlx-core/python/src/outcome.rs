@@ -5,6 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::problem::Problem;
+use crate::puzzle::numbers_of;
 
 pub enum Outcome {
     Ended(Box<Summary>),
@@ -24,6 +25,7 @@ impl Outcome {
             Self::Ended(summary) => {
                 dict.set_item("is_out_of_memory", summary.status == Status::Memory)?;
                 add_counts(&dict, &summary.count, summary.costs)?;
+                add_marginals(&dict, summary, problem)?;
                 matches!(summary.status, Status::Complete | Status::Limit)
             }
             Self::Explained(explanation) => {
@@ -71,6 +73,22 @@ fn add_counts(dict: &Bound<'_, PyDict>, count: &Count, costs: Option<CostBounds>
     dict.set_item("best", best.map(|cost| cost.to_string()))?;
     dict.set_item("bound", bound.map(|cost| cost.to_string()))?;
     dict.set_item("count", count.to_string())
+}
+
+/// Those of a puzzle are its cells, each with its pieces, and its heat map as text and SVG if that can be drawn.
+fn add_marginals(dict: &Bound<'_, PyDict>, summary: &Summary, problem: &Problem) -> PyResult<()> {
+    let Some(marginals) = &summary.marginals else { return Ok(()) };
+    let Some((map, model)) =
+        problem.model.as_ref().and_then(|it| it.heat_map(summary).zip(Some(it)))
+    else {
+        return dict.set_item("marginals", Vec::from_iter(marginals.iter().map(Count::to_string)));
+    };
+    let cells = map.cells().map(|cell| {
+        let pieces = Vec::from_iter(cell.pieces().map(|(name, count)| (name, count.to_string())));
+        (numbers_of(cell.cell(), model), pieces)
+    });
+    dict.set_item("marginals", Vec::from_iter(cells))?;
+    dict.set_item("pictures", map.text(false).ok().zip(map.svg().ok()))
 }
 
 /// Returns whether it explains anything.

@@ -81,8 +81,7 @@ impl Model {
     }
 
     fn pieces(&self, options: Vec<usize>) -> Vec<(&str, Vec<Vec<u32>>)> {
-        let first = usize::from(self.0.puzzle().is_flat());
-        let numbers = |cell: Cell| [cell.layer, cell.row, cell.column][first..].to_vec();
+        let numbers = |cell| numbers_of(cell, &self.0);
         let packing = self.0.packing_of(&options, None);
         packing
             .pieces()
@@ -94,6 +93,11 @@ impl Model {
     fn text(&self, options: Vec<usize>, class_size: Option<u64>) -> String {
         self.0.packing_of(&options, class_size).text(false)
     }
+}
+
+/// A cell as users write it.
+pub fn numbers_of(cell: Cell, model: &dlx_pack::Model) -> Vec<u32> {
+    [cell.layer, cell.row, cell.column][usize::from(model.puzzle().is_flat())..].to_vec()
 }
 
 /// Each packing is its model, its options and the size of its class.

@@ -176,6 +176,7 @@ impl Settings<'_> {
     fn question(&self, problem: &Problem, goal: &str, amount: u64) -> PyResult<Question> {
         let mut question = Question::new(match goal {
             "count" => Goal::Count,
+            "marginals" => Goal::Marginals,
             "list" => Goal::List,
             "one" => Goal::One,
             "random" => Goal::Random(amount),

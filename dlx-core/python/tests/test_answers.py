@@ -65,6 +65,7 @@ def test_every_question_agrees_with_brute_force(seed):
     for limit in 0, 1, 2, 10**6:
         assert problem.count(limit=limit, **given) == min(limit, len(covers))
     assert problem.count(memory=0, **given) == len(covers)
+    assert problem.marginals(**given) == [sum(k in cover for cover in covers) for k in range(10)]
     for chosen in combinations(range(10), 3):
         assert problem.is_cover(chosen) == is_cover([options[k] for k in chosen], bounds)
     assert all(map(problem.is_cover, covers))

@@ -1,5 +1,6 @@
 """Packing puzzles."""
 
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
@@ -70,3 +71,16 @@ def test_a_mistake_is_a_value_error_with_its_cause(mistake, cause):
 def test_a_missing_file_is_an_os_error(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"none\.puzzle"):
         Puzzle.from_file(tmp_path / "none.puzzle")
+
+
+def test_a_heat_map_counts_what_a_listing_has():
+    puzzle = Puzzle("board\n###\n##?\n\npiece L\n##\n#\n\npiece dot any\n#")
+    packings, heat = list(puzzle.packings()), puzzle.marginals()
+    pieces = [piece for packing in packings for piece in packing.pieces]
+    assert heat.count == len(packings)
+    for cell, counts in heat.cells.items():
+        assert counts == Counter(piece.name for piece in pieces if cell in piece.cells)
+    assert len(heat.cells) == 6 and "any piece" in repr(heat)
+    ElementTree.fromstring(heat.svg)
+    with pytest.raises(ValueError, match="marginals cannot be used with unique"):
+        puzzle.marginals(unique=True)

@@ -1,6 +1,6 @@
 //! Orders of the primary items that keep a sweep's frontier narrow.
 //!
-//! Two items are neighbours if an option has both. The *frontier* is the neighbours of the items passed
+//! The *frontier* is the neighbours of the items passed
 //! so far. Sloan's heuristic (1986) next takes the item that adds the fewest to it, and leans towards
 //! those that are far from the end. No one balance of the two suits every shape, so there are several.
 
@@ -9,47 +9,22 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use indexmap::IndexSet;
 
-use crate::model::matrix::Matrix;
+use super::item_graph::ItemGraph;
 
-/// A problem with more pairs of neighbours than this is not worth ordering.
-const MOST_PAIRS: usize = 1 << 23;
 /// How many neighbours one step of height is worth.
 const LEANINGS: [f32; 4] = [0.0, 0.5, 3.0, 1000.0];
 const SMOOTHINGS: usize = 24;
 
-/// Some promising orders, the problem's own first. `None` if it is too dense.
-pub(crate) fn orders(matrix: &Matrix) -> Option<IndexSet<Vec<u32>>> {
-    let graph = Graph::of(matrix)?;
-    let heights = graph.heights();
-    let own = Vec::from_iter(0..graph.primaries as u32);
-    let found = LEANINGS.into_iter().map(|leaning| graph.sloan(&heights, leaning));
-    Some(std::iter::once(own).chain(found).collect())
-}
+impl ItemGraph {
+    /// Some promising orders.
+    pub fn orders(&self) -> IndexSet<Vec<u32>> {
+        let heights = self.heights();
+        LEANINGS.into_iter().map(|leaning| self.sloan(&heights, leaning)).collect()
+    }
 
-struct Graph {
-    primaries: usize,
-    /// An item counts among its own.
-    neighbours: Vec<Vec<u32>>,
-}
-
-impl Graph {
-    fn of(matrix: &Matrix) -> Option<Self> {
-        let mut options_of = vec![Vec::new(); matrix.item_count];
-        for option in 0..matrix.option_count() as u32 {
-            matrix.option(option).iter().for_each(|c| options_of[c.item as usize].push(option));
-        }
-        let (mut met_by, mut pairs) = (vec![u32::MAX; matrix.item_count], 0);
-        let neighbours_of = |(item, options): (u32, Vec<u32>)| {
-            let cells = options.iter().flat_map(|&option| matrix.option(option));
-            let others = std::iter::once(item).chain(cells.map(|cell| cell.item));
-            let new = others
-                .filter(|&other| std::mem::replace(&mut met_by[other as usize], item) != item);
-            let neighbours = Vec::from_iter(new.take(matrix.item_count));
-            pairs += neighbours.len();
-            (pairs <= MOST_PAIRS).then_some(neighbours)
-        };
-        let neighbours = (0..).zip(options_of).map(neighbours_of).collect::<Option<_>>()?;
-        Some(Self { primaries: matrix.primary_count(), neighbours })
+    /// About what that takes.
+    pub fn ticks_to_order(&self) -> usize {
+        self.neighbours.iter().map(|neighbours| 400 + 120 * neighbours.len()).sum()
     }
 
     /// A height for each item, which rises from one end of the problem to the other.

@@ -1,7 +1,9 @@
 //! What can be learnt about a problem without searching it.
 
 pub(crate) mod disjoint_sets;
-pub(crate) mod item_order;
+pub(crate) mod elimination;
+pub(crate) mod item_graph;
+mod item_order;
 pub(crate) mod parts;
 pub(crate) mod pieces;
 pub(crate) mod prices;

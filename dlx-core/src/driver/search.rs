@@ -191,7 +191,7 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
     }
 
     /// Saves the search as it goes, and resumes it if the checkpoint exists. It works with
-    /// [`count`](Self::count), [`write_file`](Self::write_file) and [`cheapest`](Search::cheapest).
+    /// [`count`](Self::count), [`marginals`](Self::marginals), [`write_file`](Self::write_file) and [`cheapest`](Search::cheapest).
     pub fn checkpoint(mut self, checkpoint: Checkpoint) -> Self {
         self.settings.checkpoint = Some(checkpoint);
         self
@@ -217,9 +217,27 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
     }
 
     /// Counts the solutions.
-    pub fn count(mut self) -> Result<Summary, SearchError> {
-        self.check(Some(Term::Count))?;
-        self.settings.question.goal = Goal::Count;
+    pub fn count(self) -> Result<Summary, SearchError> {
+        self.tally(Term::Count, Goal::Count)
+    }
+
+    /// Counts the solutions, and how many of them have each option. That takes a few times as long as a count, and
+    /// may be far quicker than a listing.
+    ///
+    /// ```
+    /// let problem: dlx_core::Problem = "a b c\na\nb\na b\nc".parse()?;
+    /// let summary = problem.search().marginals()?;
+    /// assert_eq!(summary.count, 2);
+    /// assert_eq!(summary.marginals.unwrap(), [1, 1, 1, 2]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn marginals(self) -> Result<Summary, SearchError> {
+        self.tally(Term::Marginals, Goal::Marginals)
+    }
+
+    fn tally(mut self, term: Term, goal: Goal) -> Result<Summary, SearchError> {
+        self.check(Some(term))?;
+        self.settings.question.goal = goal;
         let signals = self.prepare()?;
         run(&self.forest, &self.settings, &signals, &mut self.watcher, Output::None)
     }
@@ -256,7 +274,7 @@ impl<'a, F: Forest, W: Watcher> Search<'a, F, W> {
     fn prepare(&mut self) -> Result<Signals<'a>, SearchError> {
         let signals = self.settings.signals();
         self.watcher.phase(Phase::Preparing);
-        self.forest.fit_goal(self.settings.question.goal);
+        self.forest.fit_goal(self.settings.question.goal)?;
         let saved = self.settings.checkpoint.as_ref().and_then(Checkpoint::heading);
         if self.settings.shard.is_some() || saved.is_some() {
             self.forest.fit_stored_work(saved.as_ref().map(|saved| &*saved.split));
@@ -393,7 +411,7 @@ fn list<'r>(
     output: Output<'r>,
 ) -> Result<Summary, SearchError> {
     match settings.question.goal {
-        Goal::Count => run(forest, settings, signals, watcher, Output::None),
+        Goal::Count | Goal::Marginals => run(forest, settings, signals, watcher, Output::None),
         Goal::Sample(draws) => run_samples(forest, draws, settings, signals, watcher, output),
         _ => run(forest, settings, signals, watcher, output),
     }

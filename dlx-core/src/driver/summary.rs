@@ -67,6 +67,10 @@ pub struct Summary {
     /// What shows that the givens leave no solution, if that ended the search.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub proof: Option<Proof>,
+    /// How many solutions have each option, if the search was for [marginals](crate::Search::marginals) and is
+    /// complete.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub marginals: Option<Vec<Count>>,
     /// The shard that was searched, if it was not the whole.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub shard: Option<Shard>,
@@ -101,6 +105,7 @@ impl Summary {
             costs: None,
             group_order: None,
             proof: None,
+            marginals: None,
             shard: None,
             part: None,
             tally,

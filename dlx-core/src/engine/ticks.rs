@@ -62,6 +62,12 @@ pub(crate) fn table(rows: usize) -> usize {
     17 * rows
 }
 
+/// Counting the partners of so many options in a set of so many quads.
+#[inline(always)]
+pub(super) fn pairs(options: usize, quads: usize) -> usize {
+    40 + options * (3 + 2 * quads)
+}
+
 /// A node of a batch in a table of so many words and blocks.
 #[inline(always)]
 pub(super) fn batch_node(words: usize, blocks: usize) -> usize {

@@ -256,7 +256,7 @@ impl Cursor for TermCursor<'_> {
     fn visit(&mut self, job: &mut Job<'_>) -> Visit {
         let times = self.term.map(|term| &self.terms[term].1);
         match times.zip(self.below()) {
-            Some((times, cursor)) => job.repeat(times, |job| cursor.visit(job)),
+            Some((times, cursor)) => job.repeat(Some(times), |job| cursor.visit(job)),
             None => Visit::Branch(THE_TERM),
         }
     }

@@ -20,8 +20,10 @@ use std::sync::OnceLock;
 use self::burnside::Burnside;
 use self::cover::{Class, Cover};
 use self::selection::Selection;
+use crate::count::Count;
 use crate::engine::tactic::Pruning;
 use crate::error::SearchError;
+use crate::question::Goal;
 use crate::solver::instance::Instance;
 use crate::solver::memo::Memo;
 use crate::solver::strategy::{Engine, Strategy};
@@ -77,6 +79,14 @@ impl<S> Forest for ExactCover<S> {
 
     fn prepare(&mut self, preparation: &Preparation<'_>) -> Result<(), SearchError> {
         self.selection.narrow(preparation)
+    }
+
+    fn fit_goal(&mut self, _: Goal) -> Result<(), SearchError> {
+        Ok(())
+    }
+
+    fn marginals(&self, of_words: Vec<Count>, total: &Count) -> Vec<Count> {
+        self.selection.marginals(of_words, total)
     }
 
     fn recipe(&self) -> String {

@@ -194,6 +194,20 @@ impl Forest for Selection {
         Identity { split, problem }
     }
 
+    fn marginals(&self, of_words: Vec<Count>, total: &Count) -> Vec<Count> {
+        let mut of_options = vec![Count::default(); self.whole.matrix.option_count()];
+        for (word, solutions) in (0..).zip(of_words).filter(|(_, solutions)| *solutions != 0) {
+            self.options(&[word])
+                .iter()
+                .for_each(|&it| of_options[it as usize].clone_from(&solutions));
+        }
+        let in_all = self.options(&[]).into_owned().into_iter().map(|option| option as usize);
+        in_all
+            .chain(self.required().iter().copied())
+            .for_each(|it| of_options[it].clone_from(total));
+        of_options
+    }
+
     fn recipe(&self) -> String {
         self.pricing.as_ref().map(|pricing| pricing.recipe.clone()).unwrap_or_default()
     }

@@ -2,11 +2,14 @@
 
 use std::sync::{Arc, Mutex};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::nested::Nested;
 use crate::count::Count;
 use crate::effort::budget::{Budget, Ticks};
 use crate::error::SearchError;
 use crate::schedule::saved::Saved;
+use crate::tree::marginals::Marginals;
 use crate::tree::method::{Cut, Forecast, Method, Need, Outcome, Outlook, Turn, lock};
 use crate::tree::piece::{Piece, Step};
 
@@ -17,7 +20,8 @@ pub(crate) struct Term {
     pub search: Nested,
     /// How many times its count is taken.
     pub times: Count,
-    /// For a factor of a product: the word of a solution for each of its options.
+    /// For a factor of a product: the word of a solution for each of its options. For a term of a sum: the word, if
+    /// any, whose marginal its count is.
     pub names: Vec<u32>,
     /// For a term of a sum: the move from the root of the task's tree to that of its own, if there is such a move.
     pub step: Option<Step>,
@@ -69,6 +73,8 @@ struct State {
     last_method: String,
     /// One solution of each factor that is done, if one solution is what is wanted.
     solution: Option<Vec<u32>>,
+    /// For marginals: the count of each term that is done, and how many of those solutions have each of its words.
+    uses: Vec<(Count, Vec<(u32, Count)>)>,
 }
 
 impl State {
@@ -85,7 +91,7 @@ impl Combination {
     pub fn new(operation: Operation, terms: impl Terms + 'static, is_favourite: bool) -> Self {
         let result =
             if let Operation::Sum(first) = &operation { first.clone() } else { 1_u64.into() };
-        let (active, turns, nodes, last_method, solution) = Default::default();
+        let (active, turns, nodes, last_method, solution, uses) = Default::default();
         let state = State {
             terms: Box::new(terms),
             made: 0,
@@ -96,6 +102,7 @@ impl Combination {
             nodes,
             last_method,
             solution,
+            uses,
         };
         Self { operation, is_favourite, state: Mutex::new(state) }
     }
@@ -136,6 +143,12 @@ impl Combination {
                 .get_or_insert_default()
                 .extend(words.map(|word| term.names[word as usize]));
         }
+        let own = match self.operation {
+            Operation::Sum(_) => vec![count.clone()],
+            Operation::Product => term.search.scheduler.marginals().0,
+        };
+        let uses = Vec::from_iter(term.names.iter().copied().zip(own));
+        state.uses.extend((!uses.is_empty()).then(|| (count.clone(), uses)));
         match self.operation {
             Operation::Sum(_) => state.result += &(count * &term.times),
             Operation::Product => state.result *= count,
@@ -174,23 +187,50 @@ impl Method for Combination {
         state.nodes + state.active.iter().map(|(_, term)| term.search.nodes()).sum::<u64>()
     }
 
+    fn marginals(&self) -> Marginals {
+        let (state, mut marginals) = (lock(&self.state), Marginals::default());
+        for (count, uses) in state.uses.iter().filter(|_| state.result != 0) {
+            // Each solution of a factor goes with every solution of the others.
+            let others = match self.operation {
+                Operation::Sum(_) => 1_u64.into(),
+                Operation::Product => Count(&state.result.0 / &count.0),
+            };
+            uses.iter().for_each(|(word, own)| marginals.add(*word as usize, &(own * &others)));
+        }
+        marginals
+    }
+
     fn save(&self) -> Option<Vec<u8>> {
-        let State { made, active, result, nodes, last_method, solution, is_spoilt: false, .. } =
-            &*lock(&self.state)
+        let State {
+            made,
+            active,
+            result,
+            nodes,
+            last_method,
+            solution,
+            uses,
+            is_spoilt: false,
+            ..
+        } = &*lock(&self.state)
         else {
             return None;
         };
         let active =
             Vec::from_iter(active.iter().map(|(number, term)| (number, term.search.save())));
-        borsh::to_vec(&(made, active, result, nodes, last_method, solution)).ok()
+        let mut bytes =
+            borsh::to_vec(&(made, active, result, nodes, last_method, solution)).ok()?;
+        uses.iter().try_for_each(|term| term.serialize(&mut bytes)).ok().map(|()| bytes)
     }
 
-    fn restore(&self, saved: &[u8], budget: &Budget<'_>) -> Option<()> {
+    fn restore(&self, mut saved: &[u8], budget: &Budget<'_>) -> Option<()> {
         let state = &mut *lock(&self.state);
         let (made, mut active): (usize, Vec<(usize, Saved)>);
         (made, active, state.result, state.nodes, state.last_method, state.solution) =
-            borsh::from_slice(saved).ok()?;
+            BorshDeserialize::deserialize(&mut saved).ok()?;
         state.is_spoilt = true;
+        while !saved.is_empty() {
+            state.uses.push(BorshDeserialize::deserialize(&mut saved).ok()?);
+        }
         while state.made < made {
             state.make_term(budget).ok()?.then_some(())?;
             match (

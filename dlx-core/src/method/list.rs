@@ -4,7 +4,7 @@
 //! must be quick: whatever takes time belongs in its first turn. Methods that are owed a turn get it in this order.
 
 use super::subject::Subject;
-use super::{existence, finding, fold, parts, proofs, signs, subtrees, sweep, trial};
+use super::{existence, finding, fold, parts, proofs, requiring, signs, subtrees, sweep, trial};
 use crate::tree::method::{Listed, Method};
 
 type Offer = fn(&Subject<'_>) -> Option<Box<dyn Method>>;
@@ -20,8 +20,9 @@ const METHODS: &[(&str, Offer)] = &[
     ("existence/1", existence::method),
     ("parts/1", parts::method),
     ("signs/1", signs::method),
-    ("sweep/1", sweep::method),
+    ("sweep/2", sweep::method),
     ("subtrees/1", subtrees::method),
+    ("requiring/1", requiring::method),
     ("fold/1", fold::method),
     ("branch-and-bound/1", |subject| Some(Box::new(subject.bounder?.clone()))),
 ];

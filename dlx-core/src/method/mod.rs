@@ -2,6 +2,7 @@
 
 pub(crate) mod cheapest;
 pub(crate) mod combination;
+pub(crate) mod deferred;
 mod existence;
 pub(crate) mod finding;
 pub(crate) mod fold;
@@ -10,8 +11,9 @@ pub(crate) mod list;
 pub(crate) mod nested;
 mod parts;
 mod proofs;
+mod requiring;
 pub(crate) mod signs;
 pub(crate) mod subject;
 mod subtrees;
-pub(crate) mod sweep;
+mod sweep;
 mod trial;

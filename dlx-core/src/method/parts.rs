@@ -22,7 +22,7 @@ pub(super) fn of(instance: &Instance) -> Vec<Subproblem> {
 }
 
 pub(super) fn method(subject: &Subject<'_>) -> Option<Box<dyn Method>> {
-    let need = subject.task.need;
+    let Task { need, wants_marginals, .. } = *subject.task;
     // The limit of a resumed count is for what is left of it, which says nothing of a part's.
     let limit = subject.task.limit.filter(|_| subject.task.pieces == Task::new(need).pieces);
     subject.by_structure(Ticks::ZERO, move |instance, _| {
@@ -33,7 +33,7 @@ pub(super) fn method(subject: &Subject<'_>) -> Option<Box<dyn Method>> {
         let terms = parts.into_iter().map(move |part| {
             let search = Nested::new(
                 instance.part(&part, &taken, MOST_AT_ONCE),
-                Task { limit, ..Task::new(need) },
+                Task { limit, wants_marginals, ..Task::new(need) },
             );
             Term { search, times: 1_u64.into(), names: part.options, step: None }
         });

@@ -1,11 +1,13 @@
 //! What a method is asked to help with.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::cheapest::bounder::Bounder;
+use super::deferred::Deferred;
 use crate::effort::budget::{Budget, Ticks};
 use crate::solver::instance::Instance;
-use crate::tree::method::{Deferred, Method, Outlook, Task};
+use crate::tree::method::{Method, Outlook, Task};
 
 /// With more cells than this, a step that cannot pause would keep a run from stopping for too long.
 const MOST_MATRIX_CELLS: usize = 1 << 22;
@@ -77,7 +79,7 @@ pub(super) fn deferred(
     );
     let make = move |budget: &Budget<'_>| {
         budget.charge(TICKS_A_CELL / 2 * cells);
-        make(&instance, budget)
+        ControlFlow::Break(make(&instance, budget))
     };
     is_automatic.then(|| Deferred::boxed(outlook, BYTES_A_CELL * cells, make))
 }

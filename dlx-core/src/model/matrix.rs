@@ -85,6 +85,15 @@ impl Matrix {
         (item as usize) < self.bounds.len()
     }
 
+    /// The options of each item, ascending.
+    pub fn options_by_item(&self) -> Vec<Vec<u32>> {
+        let mut options = vec![Vec::new(); self.item_count];
+        for option in 0..self.option_count() as u32 {
+            self.option(option).iter().for_each(|cell| options[cell.item as usize].push(option));
+        }
+        options
+    }
+
     /// An option with no primary item is never chosen.
     pub fn is_usable(&self, option: u32) -> bool {
         self.option(option).iter().any(|cell| self.is_primary(cell.item))

@@ -13,6 +13,9 @@ use crate::tree::method::{Task, lock};
 use crate::tree::piece::Piece;
 use crate::tree::tally::Tally;
 
+/// The walk's marginals are saved among the methods, under this key.
+const MARGINALS: &str = "marginals/1";
+
 #[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(crate) struct Saved {
     /// These three are the task's, as it was first set. The methods go on with that task, and not with what is left.
@@ -75,12 +78,18 @@ impl Scheduler<'_> {
             memory,
             ..Saved::default()
         };
+        let marginals =
+            self.task.wants_marginals.then(|| (state.marginals.clone(), state.orbits.clone()));
         drop(state);
+        let marginals = marginals.map(|walked| {
+            let marginals = if is_over { (self.marginals(), Vec::new()) } else { walked };
+            (MARGINALS.to_owned(), Record::default(), borsh::to_vec(&marginals).ok())
+        });
         let methods = self.methods.iter().zip(WALK + 1..).map(|((key, method), place)| {
             (key.to_string(), records[place], is_kept[place].then(|| method.save()).flatten())
         });
         Saved {
-            methods: methods.collect(),
+            methods: methods.chain(marginals).collect(),
             lessons: forest.tools().0.and_then(|toolkit| toolkit.save(is_remembered)),
             ..saved
         }
@@ -94,6 +103,10 @@ impl Scheduler<'_> {
         let state = &mut *lock(&self.state);
         for (key, record, work) in saved.methods {
             let Some(place) = self.methods.iter().position(|listed| listed.0 == key) else {
+                let marginals = work.filter(|_| key == MARGINALS).map(|it| borsh::from_slice(&it));
+                if let Some(Ok(marginals)) = marginals {
+                    (state.marginals, state.orbits) = marginals;
+                }
                 continue;
             };
             // With more memory it deserves another chance.

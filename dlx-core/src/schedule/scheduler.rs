@@ -25,6 +25,7 @@ use crate::error::SearchError;
 use crate::tree::dice::Dice;
 use crate::tree::forest::Forest;
 use crate::tree::job::Work;
+use crate::tree::marginals::Marginals;
 use crate::tree::method::{Cut, Listed, Need, Outcome, SampleRequest, Task, Turn, WalkState, lock};
 use crate::tree::piece::{Piece, Ticket};
 use crate::tree::survey::{WIDEST, survey};
@@ -308,7 +309,16 @@ impl<'f> Scheduler<'f> {
     pub fn total(&self) -> Work {
         let state = self.lock();
         let tally = state.counted(&self.task).map(|count| Tally(vec![count]));
-        Work { tally: tally.unwrap_or_else(|| state.walked.tally.clone()), ..state.walked }
+        Work { tally: tally.unwrap_or_else(|| state.walked.tally.clone()), ..state.walked.clone() }
+    }
+
+    /// Those of a task that wants them, once it is over.
+    pub fn marginals(&self) -> Marginals {
+        let state = self.lock();
+        match state.verdict {
+            Some((_, place)) => self.methods[place - 1].1.marginals(),
+            None => state.marginals.spread_over(&state.orbits),
+        }
     }
 
     /// Those of every method but the walk.
@@ -354,8 +364,20 @@ impl<'f> Scheduler<'f> {
         place.checked_sub(1).map(|place| &self.methods[place])
     }
 
-    pub fn draw(&self, request: &mut SampleRequest<'_>) -> Option<Vec<Vec<u32>>> {
-        self.chosen()?.1.draw(request)
+    /// Uniform solutions from the method that is the quickest to count. If that is the walk, which has no quick way to
+    /// draw them, the others may each try for as long as a few counts take.
+    pub fn draw(
+        &self,
+        request: &mut SampleRequest<'_>,
+        budget: &Budget<'_>,
+    ) -> Option<Vec<Vec<u32>>> {
+        if let Some((_, method)) = self.chosen() {
+            return method.draw(request, budget);
+        }
+        let count =
+            self.total().ticks + self.left().filter(|_| !self.is_over()).unwrap_or_default();
+        let most = count * MARGIN * MARGIN;
+        self.methods.iter().find_map(|(_, method)| method.draw(request, &budget.part(most)))
     }
 
     /// How shards are to share a count, and the key of the method that says so.

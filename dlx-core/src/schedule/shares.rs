@@ -70,7 +70,7 @@ impl Account {
             (left, Forecast::Favourite(_)) => left.unwrap_or_default().min(walk_left),
             (Some(left), _) => left * MARGIN,
             // What it has spent counts too, or a method that is always about to end would lead for ever.
-            (None, Forecast::Guess(left)) => (self.record.spent + left) * HORIZON,
+            (None, Forecast::Guess(left)) => (self.record.spent + left) * MARGIN * GROWTH,
             _ => Ticks::ENDLESS,
         }
     }
@@ -187,6 +187,7 @@ impl Shares {
     /// The turns that a thread should try, in order, until it gets one.
     pub fn grants(&self) -> Vec<Grant> {
         let (leader, stake, left) = (self.leader(), self.stake(), self.left());
+        let is_walk_outrun = leader != WALK && left.is_some();
         let owed = |(place, account): (usize, &Account)| {
             let allowed = match account.outlook.forecast {
                 // A walk that is sure to end soon need not wait for luck.
@@ -200,6 +201,8 @@ impl Shares {
                 Forecast::Guess(own) if left.is_some_and(|left| own * MARGIN < left) => {
                     stake * GROWTH
                 }
+                // Most of those that have no forecast can only make the walk quicker.
+                Forecast::LongShot | Forecast::Promising if is_walk_outrun => stake * OUTSIDER,
                 Forecast::Promising => stake * GROWTH,
                 _ => stake,
             };

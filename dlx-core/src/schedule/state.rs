@@ -13,6 +13,7 @@ use crate::effort::budget::Ticks;
 use crate::effort::signals::Signals;
 use crate::error::SearchError;
 use crate::tree::job::{Limits, Work};
+use crate::tree::marginals::Marginals;
 use crate::tree::method::{Method, Need, Outcome, Task};
 use crate::tree::piece::{Piece, Ticket};
 
@@ -26,6 +27,9 @@ pub(super) struct State {
     pub verdict: Option<(Count, usize)>,
     /// The place of the method that last found a solution.
     pub finder: usize,
+    /// Those of the walk's solutions, and the orbits of the fold that it has taken up.
+    pub marginals: Marginals,
+    pub orbits: Vec<u32>,
     pub fold_name: Option<String>,
     pub has_begun_again: bool,
     pub has_solution: bool,
@@ -44,6 +48,8 @@ impl State {
             walked: Work::default(),
             verdict: None,
             finder: WALK,
+            marginals: Marginals::default(),
+            orbits: Vec::new(),
             fold_name: None,
             has_begun_again: false,
             has_solution: false,
@@ -90,6 +96,7 @@ impl State {
             ticks: grant.ticks,
             solutions,
             keeps_order: task.need == Need::List,
+            wants_marginals: task.wants_marginals,
             ..Limits::NONE
         }
     }
@@ -115,7 +122,9 @@ impl State {
         if chunk.work.tally.get(0) != 0 {
             self.note_solution();
         }
+        let marginals = std::mem::take(&mut chunk.work.marginals);
         if self.walk.queue.holds(ticket.id) {
+            self.marginals.merge(&marginals);
             self.walked.merge(&chunk.work);
         }
         if epoch == self.walk.epoch {
@@ -183,7 +192,8 @@ impl State {
                     .is_none_or(|left| done * MARGIN * GROWTH < left.ticks);
                 self.change_walk(place, is_early && task.need != Need::List);
             }
-            Outcome::Folded(pieces) => {
+            Outcome::Folded { pieces, orbits } => {
+                self.orbits = orbits;
                 (self.walk.base, self.fold_name) = (pieces, Some(method.name()));
                 self.change_walk(place, true);
             }
@@ -194,7 +204,8 @@ impl State {
         if begins_again {
             self.walk.queue.begin_again(self.walk.base.clone(), 0);
             self.finds.iter_mut().for_each(|finds| finds.walked = Count::default());
-            (self.walked.tally, self.has_begun_again) = (Default::default(), true);
+            (self.walked.tally, self.marginals) = Default::default();
+            self.has_begun_again = true;
         }
         self.walk.forget_forecast(self.shares.walk_left);
         self.shares.reward(cause);

@@ -151,16 +151,17 @@ impl Solver {
         job: &mut Job<'_>,
         search: impl FnOnce(&mut Self, &mut Job<'_>) -> Option<Visit>,
     ) -> Option<Visit> {
-        let (met, nodes) = (job.met(), job.nodes());
+        let (met, nodes, leaves) = (job.met(), job.nodes(), job.leaves());
         let visit = search(self, job)?;
         let (count, nodes) = (job.met().wrapping_sub(met), job.nodes() - nodes);
+        let visited = nodes.saturating_sub(job.leaves() - leaves);
         if let Some(splitter) = &mut self.splitter {
-            splitter.note_work(BIT_NODE_COST * nodes as f64);
+            splitter.note_work(BIT_NODE_COST * visited as f64);
         }
         if let Some(memo) = &mut self.memo {
             let position = self.structure.position();
             if nodes > 0 {
-                memo.note_bit_nodes(position, nodes);
+                memo.note_bit_nodes(position, nodes, visited);
             }
             if visit == Visit::Done {
                 memo.conclude(position, &Subtotal { count: count.into(), nodes: nodes as f64 });

@@ -85,9 +85,6 @@ impl<C: Cursor> Cursor for Multiplier<C> {
     }
 
     fn visit(&mut self, job: &mut Job<'_>) -> Visit {
-        match self.factors.last() {
-            Some((_, times)) => job.repeat(times, |job| self.inner.visit(job)),
-            None => self.inner.visit(job),
-        }
+        job.repeat(self.factors.last().map(|(_, times)| times), |job| self.inner.visit(job))
     }
 }

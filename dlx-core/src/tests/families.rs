@@ -1,6 +1,7 @@
 //! Well-known problems of any size.
 
 use crate::Problem;
+use crate::tree::dice::Dice;
 
 /// The problem with these options, in which the items below `primaries` are primary and the others secondary.
 fn plain(primaries: usize, options: impl IntoIterator<Item = Vec<usize>>) -> Problem<usize> {
@@ -110,4 +111,37 @@ pub fn dinners(n: usize, courses: usize) -> Problem<usize> {
     }
     (0..100 * courses).for_each(|dish| _ = builder.option([2 * n + dish / 100]));
     builder.build().unwrap()
+}
+
+/// The edges of a random graph of at most this treewidth.
+pub fn partial_tree(vertices: usize, width: usize) -> Vec<[usize; 2]> {
+    let (mut dice, mut bags) = (Dice::new(1), vec![Vec::from_iter(0..=width)]);
+    let mut edges = Vec::new();
+    for new in width + 1..vertices {
+        let mut bag = bags[dice.below(bags.len())].clone();
+        bag.swap_remove(dice.below(bag.len()));
+        edges.extend(bag.iter().filter(|_| dice.below(4) > 0).map(|&old| [old, new]));
+        bag.push(new);
+        bags.push(bag);
+    }
+    edges
+}
+
+fn vertex_count(edges: &[[usize; 2]]) -> usize {
+    edges.iter().flatten().max().map_or(0, |last| last + 1)
+}
+
+pub fn matchings(edges: &[[usize; 2]]) -> Problem<usize> {
+    let alone = (0..vertex_count(edges)).map(|vertex| vec![vertex]);
+    plain(vertex_count(edges), alone.chain(edges.iter().map(|edge| edge.to_vec())))
+}
+
+/// A vertex that is in the set takes all its edges.
+pub fn independent_sets(edges: &[[usize; 2]]) -> Problem<usize> {
+    let vertices = vertex_count(edges);
+    let options = (0..vertices).flat_map(|vertex| {
+        let own = (vertices..).zip(edges).filter(|(_, ends)| ends.contains(&vertex));
+        [vec![vertex], own.map(|(edge, _)| edge).chain([vertex]).collect()]
+    });
+    plain(vertices, options)
 }

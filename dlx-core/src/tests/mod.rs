@@ -4,17 +4,18 @@ mod clocks;
 mod costs;
 mod engines;
 mod explanations;
-mod families;
+pub(crate) mod families;
 mod finding;
 mod iterator;
 mod limits;
 mod long_runs;
-mod puzzles;
+mod marginals;
+pub(crate) mod puzzles;
 mod questions;
 mod replay;
 mod resuming;
 mod schedule;
-mod setups;
+pub(crate) mod setups;
 mod structure;
 mod surveys;
 mod symmetries;
@@ -22,7 +23,7 @@ mod tactics;
 
 use proptest::test_runner::{Config, RngSeed};
 
-fn seeded(cases: u32) -> Config {
+pub(crate) fn seeded(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(1),

@@ -99,6 +99,57 @@ pub fn narrow() -> impl Strategy<Value = Puzzle> {
     })
 }
 
+/// Items in a random tree, with every feature. An option has an item and some of its parent and children, and may have
+/// the secondary items of the edges there, so some options are long.
+pub fn treelike() -> impl Strategy<Value = Puzzle> {
+    let bounds =
+        select(&[(1, 1), (1, 1), (1, 1), (1, 1), (0, 1), (0, 2), (1, 3), (2, 2), (1, u32::MAX)]);
+    // For the items and for the edges: a bit for each neighbour, and then two for each edge's colour.
+    let option = (
+        prop_oneof![2 => Just(0), 1 => any::<u8>()],
+        any::<u8>(),
+        prop_oneof![Just(0), any::<u16>()],
+    );
+    vec((bounds, any::<prop::sample::Index>(), vec(option, 2..4)), 5..14).prop_map(|nodes| {
+        let count = nodes.len();
+        let parents = Vec::from_iter((0..count).map(|node| nodes[node].1.index(node.clamp(1, 5))));
+        let mut options = Vec::new();
+        for (node, (_, _, own)) in nodes.iter().enumerate() {
+            let edges = (1..count).filter(|&child| child == node || parents[child] == node);
+            for (&(items, secondaries, colours), is_bare) in own.iter().zip([true, false, false]) {
+                let mut option = vec![(node, 0)];
+                for (child, bit) in edges.clone().zip(0..8).filter(|_| !is_bare || colours > 0) {
+                    let other = if child == node { parents[child] } else { child };
+                    option.extend((items >> bit & 1 == 1).then_some((other, 0)));
+                    let colour = (colours >> (2 * bit) & 3) as u8 % 3;
+                    option.extend((secondaries >> bit & 1 == 1).then_some((count + child, colour)));
+                }
+                options.push(option);
+            }
+        }
+        let bounds = nodes.iter().map(|node| node.0).collect();
+        Puzzle { bounds, secondaries: count, options, ..Puzzle::default() }
+    })
+}
+
+/// A few pieces on a board with room to spare, so that the last levels are full of solutions. Cells are secondary, or
+/// primary and optional, and an option may place two pieces at once.
+pub fn fleet() -> impl Strategy<Value = Puzzle> {
+    const CELLS: usize = 12;
+    let pieces = vec(select(&[(1, 1), (1, 1), (1, 1), (2, 2), (1, 2)]), 1..4);
+    (pieces, select(&[0, 0, 1, 2]), prop_oneof![4 => 5..40_usize, 1 => 100..300_usize]).prop_flat_map(|(mut bounds, room, count)| {
+        bounds.truncate(if count < 100 { 3 } else { 1 + usize::from(bounds[0].1 == 1) });
+        let pieces = bounds.len();
+        bounds.extend(vec![(0, room); if room > 0 { CELLS } else { 0 }]);
+        let option = (
+            prop_oneof![5 => subsequence(Vec::from_iter(0..pieces), 1), 1 => subsequence(Vec::from_iter(0..pieces), pieces.min(2))],
+            btree_map(pieces..pieces + CELLS, 0..2_u8, 1..4),
+        );
+        let option = option.prop_map(|(own, cells)| own.into_iter().map(|it| (it, 0)).chain(cells).collect());
+        vec(option, count).prop_map(move |options| Puzzle { bounds: bounds.clone(), secondaries: CELLS, options, ..Puzzle::default() })
+    })
+}
+
 /// Items that need several of their hundreds of options, beside many that have few. So some sizes
 /// and needs are beyond a byte, and only the busiest items bound the depth.
 pub fn crowded() -> impl Strategy<Value = Puzzle> {

@@ -64,6 +64,11 @@ proptest! {
         };
         assert_eq!(sorted(ask(Goal::List, None).0), all);
         assert_eq!(ask(Goal::Count, None), (Vec::new(), all.len()));
+        if !unique {
+            let search = setup.search(&planted.puzzle, Rule::Automatic).memo(Memo::Auto).with_symmetries(&symmetries).unwrap();
+            let solutions = Vec::from_iter(all.iter().map(|answer| answer.1.clone()));
+            assert_eq!(search.ask(question.clone()).marginals().unwrap().marginals, Some(uses(&solutions, problem.option_count())));
+        }
         assert_eq!(ask(Goal::Count, Some(2)).1, all.len().min(2));
         assert_eq!(ask(Goal::One, None).0.len(), all.len().min(1));
         assert_eq!(BTreeSet::from_iter(ask(Goal::Random(3), None).0).len(), all.len().min(3));

@@ -44,6 +44,7 @@ fn cases() -> Vec<Case> {
         question: Question::new(Goal::Count),
         setup: |search| search,
     };
+    let marginals = |case| Case { question: Question::new(Goal::Marginals), ..case };
     let within =
         |most: u64| Question { max_cost: Some(Cost::from(most)), ..Question::new(Goal::Count) };
     vec![
@@ -52,6 +53,10 @@ fn cases() -> Vec<Case> {
             setup: |search| search.with_symmetries(&[]).unwrap().memory(1 << 16),
             ..case("sum over signs", dinners(22, 0))
         },
+        case("sweep", matchings(&partial_tree(300, 7))),
+        marginals(case("sweep", matchings(&partial_tree(200, 7)))),
+        marginals(case("independent parts", many_boards(6, 10))),
+        marginals(case("symmetries", queens(12))),
         case("independent parts", many_boards(6, 10)),
         case("symmetries", queens(12)),
         Case {
@@ -114,11 +119,11 @@ fn short_runs_of_each_method_add_up_to_an_unbroken_one() {
                 let before = fs::read(&path).ok().filter(|_| is_killed);
                 let (summary, costs, _) = case.run(threads, None, &Checkpoint::new(&path), readings / part);
                 before.inspect(|before| fs::write(&path, before).unwrap());
-                (summary.status == Status::Complete).then_some((summary.count, costs))
+                (summary.status == Status::Complete).then_some((summary.count, summary.marginals, costs))
             });
-            assert_eq!(last, Some((whole.count.clone(), costs.clone())), "{} in {readings}", case.method);
+            assert_eq!(last, Some((whole.count.clone(), whole.marginals.clone(), costs.clone())), "{} in {readings}", case.method);
             let (again, same_costs, _) = case.run(1, None, &Checkpoint::new(&path), 1 << 22);
-            assert_eq!((&again.count, &same_costs), (&whole.count, &costs));
+            assert_eq!((&again.count, &again.marginals, &same_costs), (&whole.count, &whole.marginals, &costs));
         });
     }
 }
@@ -196,9 +201,13 @@ fn a_method_that_gives_way_for_want_of_memory_says_so() {
         fn warning(&mut self, warning: &Warning) {
             self.0.push(warning.clone());
         }
+
+        fn should_stop(&mut self) -> bool {
+            !self.0.is_empty()
+        }
     }
-    let (mut warnings, problem) = (Vec::new(), dinners(22, 0));
-    let search = problem.search().with_symmetries(&[]).unwrap().threads(1).memory(1000);
+    let (mut warnings, problem) = (Vec::new(), dominoes(16, 16));
+    let search = problem.search().threads(1).memory(1000).time_limit(Duration::from_secs(600));
     search.watched_by(Listener(&mut warnings)).count().unwrap();
     assert_eq!(warnings, [Warning::ShortOfMemory { method: "sweep".to_owned() }]);
 }

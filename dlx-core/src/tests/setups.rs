@@ -1,5 +1,6 @@
 //! The ways in which a test may run a search, none of which may change its solutions.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use proptest::prelude::*;
@@ -22,8 +23,10 @@ use crate::tree::forest::Listing;
 use crate::tree::job::Work;
 use crate::tree::method::{Method, Outcome, Turn, WalkState};
 use crate::tree::piece::Piece;
-use crate::{Progress, Watcher};
+use crate::{Count, Progress, Watcher};
 
+/// Memory that no test runs out of.
+pub const PLENTY: usize = 1 << 30;
 /// No method needs so many turns for any test.
 const MOST_TURNS: usize = 3_000_000;
 
@@ -180,16 +183,16 @@ pub fn list(
     (covers, summary.unwrap())
 }
 
+pub fn take_turn(method: &dyn Method, ticks: Ticks, signals: &Signals<'_>) -> Outcome {
+    let walk = &|| WalkState { pending: vec![Piece::default()], done: Work::default() };
+    method.work(&Turn { budget: &Budget::endless(signals).part(ticks), walk })
+}
+
 /// Lets some threads work on a method in the shortest turns, until it ends.
 pub fn finish(method: &dyn Method, threads: usize, memory: usize) -> Outcome {
     let work = || {
-        let (signals, walk) =
-            (Signals { memory: Memory::new(Some(memory)).into(), ..Signals::default() }, || {
-                WalkState { pending: vec![Piece::default()], done: Work::default() }
-            });
-        let mut turns = (0..MOST_TURNS).map(|_| {
-            method.work(&Turn { budget: &Budget::endless(&signals).part(Ticks::ZERO), walk: &walk })
-        });
+        let signals = Signals { memory: Memory::new(Some(memory)).into(), ..Signals::default() };
+        let mut turns = (0..MOST_TURNS).map(|_| take_turn(method, Ticks::ZERO, &signals));
         turns
             .find(|outcome| !matches!(outcome, Outcome::Going | Outcome::Idle))
             .expect("each turn makes progress")
@@ -220,6 +223,22 @@ impl Watcher for AtMost {
     fn should_stop(&mut self) -> bool {
         self.is_over
     }
+}
+
+/// Whether the draws are solutions, and about as even as chance makes them.
+pub fn assert_uniform(draws: Vec<Vec<usize>>, solutions: &[Vec<usize>]) {
+    let (kinds, each) = (solutions.len() as f64, draws.len() as f64 / solutions.len() as f64);
+    let mut seen = BTreeMap::from_iter(solutions.iter().map(|solution| (solution, 0.0)));
+    draws.iter().for_each(|draw| *seen.get_mut(draw).expect("a solution") += 1.0);
+    let chi_square: f64 = seen.values().map(|seen| (seen - each).powi(2) / each).sum();
+    assert!(chi_square < kinds + 8.0 * (2.0 * kinds).sqrt() + 8.0, "{chi_square} for {kinds}");
+}
+
+/// How many of the solutions have each of so many options.
+pub fn uses(solutions: &[Vec<usize>], options: usize) -> Vec<Count> {
+    let mut uses = vec![Count::default(); options];
+    solutions.iter().flatten().for_each(|&option| uses[option] += 1);
+    uses
 }
 
 pub fn sorted<T: Ord>(mut list: Vec<T>) -> Vec<T> {

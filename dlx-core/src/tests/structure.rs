@@ -1,7 +1,5 @@
 //! The sweep, the sum over signs, independent parts and uniform samples, against the plain links.
 
-use std::collections::BTreeMap;
-
 use proptest::prelude::*;
 
 use super::families::{dinners, dominoes};
@@ -14,24 +12,11 @@ use crate::driver::summary::Status;
 use crate::method::list::methods;
 use crate::method::signs::Signs;
 use crate::method::subject::Subject;
-use crate::method::sweep::sweep;
 use crate::model::problem::Problem;
-use crate::tree::dice::Dice;
-use crate::tree::method::{Need, Outcome, SampleRequest, Task};
-
-const PLENTY: usize = 1 << 30;
+use crate::tree::method::{Need, Outcome, Task};
 
 fn plain_count(puzzle: &Puzzle) -> Count {
     Setup::plain().search(puzzle, Rule::Fewest).count().unwrap().count
-}
-
-/// Whether the draws are solutions, and about as even as chance makes them.
-fn assert_uniform(draws: Vec<Vec<usize>>, solutions: &[Vec<usize>]) {
-    let (kinds, each) = (solutions.len() as f64, draws.len() as f64 / solutions.len() as f64);
-    let mut seen = BTreeMap::from_iter(solutions.iter().map(|solution| (solution, 0.0)));
-    draws.iter().for_each(|draw| *seen.get_mut(draw).expect("a solution") += 1.0);
-    let chi_square: f64 = seen.values().map(|seen| (seen - each).powi(2) / each).sum();
-    assert!(chi_square < kinds + 8.0 * (2.0 * kinds).sqrt() + 8.0, "{chi_square} for {kinds}");
 }
 
 proptest! {
@@ -64,7 +49,7 @@ proptest! {
     }
 
     #[test]
-    fn a_listing_skips_only_what_is_empty(puzzle in prop_oneof![small(), narrow(), in_parts()], setup in setup()) {
+    fn a_listing_skips_only_what_is_empty(puzzle in prop_oneof![small(), narrow(), treelike(), in_parts()], setup in setup()) {
         let (expected, _) = list(Setup::plain().search(&puzzle, Rule::Fewest).limit(500));
         let search = setup.search(&puzzle, Rule::Automatic).memo(Memo::Auto);
         assert_eq!(list(search.limit(500)).0, expected);
@@ -76,7 +61,7 @@ proptest! {
 
     #[test]
     fn samples_are_uniform_and_the_same_on_any_threads(
-        puzzle in prop_oneof![small(), narrow(), in_parts()],
+        puzzle in prop_oneof![small(), narrow(), treelike(), in_parts()],
         rule in prop_oneof![3 => Just(Rule::Automatic), 1 => ordered_rule()],
         memory in proptest::sample::select(&[0, 6000, PLENTY]),
     ) {
@@ -93,21 +78,6 @@ proptest! {
             assert_uniform(draws, &solutions);
         }
     }
-}
-
-#[test]
-fn a_shuffled_board_is_swept_exactly_on_any_threads_or_not_at_all() {
-    // OEIS A004003.
-    let expected = "2444888770250892795802079170816";
-    let matrix = dominoes(16, 16).matrix;
-    for threads in [1, 3] {
-        let count = finish(&*sweep(&matrix, Vec::new(), 1).unwrap(), threads, PLENTY);
-        assert_eq!(count, Outcome::Counted(expected.parse().unwrap()));
-    }
-    assert_eq!(
-        finish(&*sweep(&matrix, Vec::new(), 1).unwrap(), 2, 100_000),
-        Outcome::ShortOfMemory
-    );
 }
 
 #[test]
@@ -156,19 +126,6 @@ fn one_solution_and_a_reason_are_not_sought_for_ever_where_a_count_finds_none() 
     assert!(
         matches!(reason, crate::Explanation::Shortage(shortage) if shortage.need == pigeons as i128)
     );
-}
-
-#[test]
-fn a_sweep_draws_the_same_however_many_layers_it_keeps() {
-    let matrix = dominoes(8, 30).matrix;
-    let drawn = |memory| {
-        let (dice, goes_on) = (&mut Dice::new(1), &mut |_| true);
-        let names = (0..matrix.option_count() as u32).collect();
-        sweep(&matrix, names, 1)?.draw(&mut SampleRequest { solutions: 20, dice, memory, goes_on })
-    };
-    assert_eq!(drawn(PLENTY).unwrap().len(), 20);
-    assert_eq!(drawn(60_000), drawn(PLENTY));
-    assert_eq!(drawn(1000), None);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::cursor::Cursor;
 use super::toolkit::Tools;
+use crate::count::Count;
 use crate::effort::budget::Budget;
 use crate::error::SearchError;
 use crate::question::{Goal, Question};
@@ -66,7 +67,16 @@ pub trait Forest: Send + Sync {
 
     /// Becomes the tree that suits a goal best, if the forest has several. Every run calls it first.
     #[doc(hidden)]
-    fn fit_goal(&mut self, _goal: Goal) {}
+    fn fit_goal(&mut self, goal: Goal) -> Result<(), SearchError> {
+        let refusal = SearchError::Settings("only an exact-cover problem has marginals");
+        if goal == Goal::Marginals { Err(refusal) } else { Ok(()) }
+    }
+
+    /// The marginals that callers see, from those of its words and the number of all solutions.
+    #[doc(hidden)]
+    fn marginals(&self, of_words: Vec<Count>, _total: &Count) -> Vec<Count> {
+        of_words
+    }
 
     /// Becomes the tree that stored work belongs to, if the forest has several. It is called with
     /// the [`Identity::split`] of a checkpoint that exists, or else with `None` for a shard.
@@ -138,8 +148,12 @@ impl<F: Forest + ?Sized> Forest for Box<F> {
         (**self).excess_slot()
     }
 
-    fn fit_goal(&mut self, goal: Goal) {
-        (**self).fit_goal(goal);
+    fn fit_goal(&mut self, goal: Goal) -> Result<(), SearchError> {
+        (**self).fit_goal(goal)
+    }
+
+    fn marginals(&self, of_words: Vec<Count>, total: &Count) -> Vec<Count> {
+        (**self).marginals(of_words, total)
     }
 
     fn fit_stored_work(&mut self, saved_split: Option<&str>) {

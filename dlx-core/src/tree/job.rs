@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::marginals::{Marginals, Uses};
 use super::piece::Step;
 use super::tally::Tally;
 use crate::count::Count;
@@ -31,6 +32,8 @@ pub(crate) struct Limits {
     pub is_sample: bool,
     /// Whether its solutions must come in the order of the tree.
     pub keeps_order: bool,
+    /// Whether it also counts how many of its solutions have each word.
+    pub wants_marginals: bool,
 }
 
 impl Limits {
@@ -40,6 +43,7 @@ impl Limits {
         solutions: u128::MAX,
         is_sample: false,
         keeps_order: false,
+        wants_marginals: false,
     };
 }
 
@@ -62,6 +66,8 @@ pub(crate) struct Work {
     pub skipped_nodes: f64,
     /// Checkpoints do not hold these.
     pub ticks: Ticks,
+    /// The scheduler takes these out, so they are never merged.
+    pub marginals: Marginals,
 }
 
 impl Work {
@@ -85,6 +91,9 @@ pub struct Job<'a> {
     solutions: u128,
     /// All the solutions that it has met, those that the sink refused too. It wraps.
     met: u128,
+    uses: Uses,
+    /// The nodes that were counted and not visited.
+    leaves: u64,
     sink: Option<Box<Sink<'a>>>,
     budget: &'a Budget<'a>,
     limits: Limits,
@@ -114,6 +123,8 @@ impl<'a> Job<'a> {
             work: Work::default(),
             solutions: 0,
             met: 0,
+            uses: Uses::default(),
+            leaves: 0,
             sink,
             budget,
             limits,
@@ -137,7 +148,32 @@ impl<'a> Job<'a> {
     /// Whether each solution must go to [`found`](Self::found). If not, [`add`](Self::add) will do.
     #[inline]
     pub fn lists_solutions(&self) -> bool {
+        self.sees_each_solution() || self.wants_marginals()
+    }
+
+    /// If not, [`add_below`](Self::add_below) will do.
+    #[inline]
+    pub(crate) fn sees_each_solution(&self) -> bool {
         self.sink.is_some()
+    }
+
+    #[inline]
+    pub(crate) fn wants_marginals(&self) -> bool {
+        self.limits.wants_marginals
+    }
+
+    /// Reports so many solutions that all have these `words`. Their others go to [`add_uses`](Self::add_uses).
+    #[inline]
+    pub(crate) fn add_below(&mut self, words: &[u32], solutions: u64) {
+        if self.wants_marginals() && solutions > 0 {
+            words.iter().for_each(|&word| self.uses.add(word, solutions));
+        }
+        self.add(0, solutions.into());
+    }
+
+    #[inline]
+    pub(crate) fn add_uses(&mut self, word: u32, solutions: u64) {
+        self.uses.add(word, solutions);
     }
 
     /// Reports one solution, in the form that the forest's [`Listing`](super::forest::Listing) decodes.
@@ -150,7 +186,7 @@ impl<'a> Job<'a> {
             Taken::Kept => {}
             Taken::Full => self.paused = true,
         }
-        self.add(0, 1);
+        self.add_below(solution, 1);
     }
 
     /// Adds to a slot of the tally. Slot 0 is the count.
@@ -178,6 +214,17 @@ impl<'a> Job<'a> {
     pub(crate) fn count_nodes(&mut self, nodes: u64) {
         self.work.nodes += nodes;
         self.paused |= self.work.nodes >= self.limits.nodes;
+    }
+
+    /// Records nodes of the last level, which took next to no time.
+    #[inline]
+    pub(crate) fn count_leaves(&mut self, leaves: u64) {
+        self.leaves += leaves;
+        self.count_nodes(leaves);
+    }
+
+    pub(crate) fn leaves(&self) -> u64 {
+        self.leaves
     }
 
     /// Whether the run is ending, so that even a leaf that cannot pause should be given up.
@@ -235,8 +282,16 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Counts each solution that `search` finds so many `times`.
-    pub(crate) fn repeat<R>(&mut self, times: &Count, search: impl FnOnce(&mut Self) -> R) -> R {
+    /// Counts each solution that `search` finds so many `times`, or else once.
+    pub(crate) fn repeat<R>(
+        &mut self,
+        times: Option<&Count>,
+        search: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        if self.wants_marginals() {
+            self.uses.weigh(times);
+        }
+        let Some(times) = times else { return search(self) };
         let (earlier, large) = (self.solutions, std::mem::take(self.work.tally.slot_mut(0)));
         let result = search(self);
         let mut found = std::mem::replace(self.work.tally.slot_mut(0), large);
@@ -295,7 +350,7 @@ impl<'a> Job<'a> {
             self.work.ticks = self.budget.spent() - self.began;
         }
         *self.work.tally.slot_mut(0) += self.solutions;
-        std::mem::take(&mut self.work)
+        Work { marginals: self.uses.finish(), ..std::mem::take(&mut self.work) }
     }
 
     /// Passes the latest ticks on to the budget.

@@ -3,11 +3,12 @@
 //! The scheduler gives each method turns of so many ticks, as its [`Outlook`] deserves, until one of them
 //! or the walk has the answer. `method/list.rs` has the methods for exact cover.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::dice::Dice;
 use super::forest::Forest;
 use super::job::Work;
+use super::marginals::Marginals;
 use super::piece::Piece;
 use crate::count::Count;
 use crate::effort::budget::{Budget, Ticks};
@@ -29,9 +30,18 @@ pub(crate) trait Method: Send + Sync {
         0
     }
 
-    /// Uniform solutions, or none if there are none. It is asked only of the method that is the quickest to count.
-    /// `None` if it is stopped, or has no way to draw them: they are then picked by their ranks in the tree.
-    fn draw(&self, _request: &mut SampleRequest<'_>) -> Option<Vec<Vec<u32>>> {
+    /// How many solutions have each word, once it has counted for a task that [wants that](Task::wants_marginals).
+    fn marginals(&self) -> Marginals {
+        Marginals::default()
+    }
+
+    /// Uniform solutions, or none if there are none. `None` if it is stopped, or has no way to draw them within the
+    /// budget: they are then picked by their ranks in the tree.
+    fn draw(
+        &self,
+        _request: &mut SampleRequest<'_>,
+        _budget: &Budget<'_>,
+    ) -> Option<Vec<Vec<u32>>> {
         None
     }
 
@@ -69,8 +79,6 @@ pub(crate) enum Cut {
 pub(crate) struct SampleRequest<'a> {
     pub solutions: usize,
     pub dice: &'a mut Dice,
-    /// The run's limit, in bytes.
-    pub memory: usize,
     /// Hears the share that is done, and says whether to go on.
     pub goes_on: &'a mut dyn FnMut(f64) -> bool,
 }
@@ -105,6 +113,8 @@ pub(crate) struct Task {
     pub is_whole: bool,
     /// Whether the forest refuses some solutions, so that the number of all of them is of no use unless it is 0.
     pub is_selective: bool,
+    /// Whether a count is also to say how many solutions have each word.
+    pub wants_marginals: bool,
     /// Whether another method has set this task, as a step towards its own answer. It then needs no proofs.
     pub is_nested: bool,
     /// Among so many shards the work will be shared, once a method has been chosen for it.
@@ -123,6 +133,7 @@ impl Task {
             earlier: Count::default(),
             is_whole: true,
             is_selective: false,
+            wants_marginals: false,
             is_nested: false,
             shards: 1,
             seed: 0,
@@ -204,72 +215,11 @@ pub(crate) enum Outcome {
     /// It has changed the way in which the cursors search, so the walk needs a new forecast.
     NewTactic,
     /// The walk is to begin again with these pieces, which have the same count as the task's. The method's
-    /// name is added to that of the walk.
-    Folded(Vec<Piece>),
-}
-
-/// A method that is made in its first turn, because making it takes work that cannot pause.
-pub(crate) struct Deferred<F> {
-    /// What to say until then.
-    outlook: Outlook,
-    /// About the memory that making it takes.
-    bytes: usize,
-    make: F,
-    made: OnceLock<Option<Box<dyn Method>>>,
-}
-
-impl<F: Fn(&Budget<'_>) -> Option<Box<dyn Method>> + Send + Sync + 'static> Deferred<F> {
-    /// `make` gives `None` if the method does not suit the problem.
-    pub fn boxed(outlook: Outlook, bytes: usize, make: F) -> Box<dyn Method> {
-        Box::new(Self { outlook, bytes, make, made: OnceLock::new() })
-    }
-}
-
-impl<F: Fn(&Budget<'_>) -> Option<Box<dyn Method>>> Deferred<F> {
-    fn made(&self) -> Option<&dyn Method> {
-        self.made.get()?.as_deref()
-    }
-
-    fn make(&self, budget: &Budget<'_>) -> Option<&dyn Method> {
-        self.made.get_or_init(|| (self.make)(budget)).as_deref()
-    }
-}
-
-impl<F: Fn(&Budget<'_>) -> Option<Box<dyn Method>> + Send + Sync> Method for Deferred<F> {
-    fn name(&self) -> String {
-        self.made().map(Method::name).unwrap_or_default()
-    }
-
-    fn outlook(&self) -> Outlook {
-        self.made().map_or(self.outlook, Method::outlook)
-    }
-
-    fn nodes(&self) -> u64 {
-        self.made().map_or(0, Method::nodes)
-    }
-
-    fn draw(&self, request: &mut SampleRequest<'_>) -> Option<Vec<Vec<u32>>> {
-        self.made()?.draw(request)
-    }
-
-    fn save(&self) -> Option<Vec<u8>> {
-        self.made()?.save()
-    }
-
-    fn restore(&self, saved: &[u8], budget: &Budget<'_>) -> Option<()> {
-        self.make(budget)?.restore(saved, budget)
-    }
-
-    fn cut(&self, budget: &Budget<'_>) -> Cut {
-        self.make(budget).map_or(Cut::Whole, |method| method.cut(budget))
-    }
-
-    fn work(&self, turn: &Turn<'_>) -> Outcome {
-        if self.made.get().is_none() && !turn.budget.signals.memory.has_room_beside(self.bytes) {
-            return Outcome::ShortOfMemory;
-        }
-        self.make(turn.budget).map_or(Outcome::GaveUp, |method| method.work(turn))
-    }
+    /// name is added to that of the walk. Marginals must then be [spread](Marginals::spread_over) over the `orbits`.
+    Folded {
+        pieces: Vec<Piece>,
+        orbits: Vec<u32>,
+    },
 }
 
 /// A panic on another thread is on its way up through the thread scope, so the run only has to end.

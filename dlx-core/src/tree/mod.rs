@@ -4,6 +4,7 @@ pub(crate) mod cursor;
 pub(crate) mod dice;
 pub(crate) mod forest;
 pub(crate) mod job;
+pub(crate) mod marginals;
 pub(crate) mod method;
 pub(crate) mod piece;
 pub(crate) mod plan;

@@ -1,4 +1,4 @@
-//! Boards as text, and SVG pictures of solutions, conflicts and necklaces.
+//! Boards as text, and SVG pictures of solutions, heat maps, conflicts and necklaces.
 //!
 //! Each SVG is a whole document, which draws its own queens and so needs no chess font.
 //!
@@ -14,6 +14,7 @@
 mod chessboard;
 mod conflicts;
 mod error;
+mod heat_map;
 mod marks;
 mod necklaces;
 mod orbits;
@@ -23,6 +24,7 @@ mod text;
 
 pub use conflicts::{conflicts, separation_areas};
 pub use error::{MAX_PICTURES, MAX_SIZE, PictureError};
+pub use heat_map::heat_maps;
 pub use marks::Marks;
 pub use necklaces::{knight_line, necklaces};
 pub use solutions::{marked_solutions, solutions};

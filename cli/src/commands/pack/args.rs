@@ -70,7 +70,7 @@ pub struct Args {
     one: bool,
 
     /// Find one packing that fills as many cells as possible; every piece and cell is optional
-    #[arg(long, conflicts_with_all = ["count", "limit", "random", "sample", "one", "explain", "estimate", "shard"])]
+    #[arg(long, conflicts_with_all = ["count", "marginals", "limit", "random", "sample", "one", "explain", "estimate", "shard"])]
     most: bool,
 
     /// Say why there is no packing, or show one

@@ -47,7 +47,18 @@ pub fn run(args: &Args) -> Result<Exit> {
         runner.nouns = ["class", "classes"];
     }
     let search = model.prepare(search)?.as_classes();
-    if args.format == Format::Svg {
+    if args.results.marginals {
+        let summary = runner.marginals(search)?;
+        match (model.heat_map(&summary), args.format) {
+            (Some(map), Format::Json) => runner.print_lines(map.cells())?,
+            (Some(map), Format::Board) => {
+                runner.output.text(map.text(runner.output.has_colour())?)?
+            }
+            (Some(map), Format::Svg) => runner.output.text(map.svg()?)?,
+            (None, _) => {}
+        }
+        return runner.print_summary(&summary);
+    } else if args.format == Format::Svg {
         let mut packings = Vec::new();
         let summary = runner.for_each(search, |class| {
             packings.push(model.packing(class));

@@ -22,8 +22,9 @@ Examples:
   dlx queens 32 --symmetry 180 --count --checkpoint run.ckpt";
 
 /// The flags that choose or steer a full search.
-const SEARCH_FLAGS: [&str; 17] = [
+const SEARCH_FLAGS: [&str; 18] = [
     "count",
+    "marginals",
     "random",
     "sample",
     "sorted",
@@ -88,7 +89,7 @@ pub struct Args {
     block_file: Vec<PathBuf>,
 
     /// List in lexicographic order, which is slower
-    #[arg(long, conflicts_with_all = ["count", "random", "sample", "branching"])]
+    #[arg(long, conflicts_with_all = ["count", "marginals", "random", "sample", "branching"])]
     pub sorted: bool,
 
     /// Find one solution as fast as possible, on boards of up to 10,000,000 rows
@@ -96,7 +97,7 @@ pub struct Args {
     pub one: bool,
 
     /// Add the chosen options to each solution
-    #[arg(long, conflicts_with_all = ["count", "emit_problem"])]
+    #[arg(long, conflicts_with_all = ["count", "marginals", "emit_problem"])]
     pub cover: bool,
 
     /// How to print the solutions
@@ -104,7 +105,7 @@ pub struct Args {
     pub format: Format,
 
     /// Print the exact-cover problem in Knuth's format instead of solving it
-    #[arg(long, conflicts_with_all = &SEARCH_FLAGS[..16], conflicts_with_all = ["threads", "time_limit", "seed"])]
+    #[arg(long, conflicts_with_all = &SEARCH_FLAGS[..17], conflicts_with_all = ["threads", "time_limit", "seed"])]
     pub emit_problem: bool,
 
     #[command(flatten)]
@@ -194,7 +195,8 @@ impl Args {
         let is_narrowed = self.unique.is_some() || !self.place.is_empty() || !self.block.is_empty();
         let may_want_some = self.results.limit == Some(1) || n >= LARGE;
         match self.results.random {
-            _ if self.results.count || self.results.sample.is_some() || !may_want_some => None,
+            _ if self.results.count || self.results.marginals => None,
+            _ if self.results.sample.is_some() || !may_want_some => None,
             _ if self.torus && is_narrowed => Some(
                 "on a large torus, only --random K with no --unique, --place or --block finds solutions quickly",
             ),

@@ -1,6 +1,7 @@
 //! `dlx queens`.
 
 mod args;
+mod marginals;
 mod opening;
 mod print;
 mod squares;
@@ -11,8 +12,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use dlx_core::format::write_dlx;
+use dlx_core::{Search, Term};
 use nqueens_cover::pictures::{self, MAX_PICTURES, PictureError};
-use nqueens_cover::{Board, MAX_ENCODED, Obstacle, One, Queens, QueensError};
+use nqueens_cover::{Board, BoardTree, MAX_ENCODED, Obstacle, One, Queens, QueensError};
 
 pub use self::args::Args;
 use self::print::Printer;
@@ -22,7 +24,8 @@ use crate::runner::Runner;
 use crate::signals;
 
 pub fn run(mut args: Args) -> Result<Exit> {
-    let question = args.results.question(&args.run)?;
+    let unique = args.unique.map(|_| Term::Unique);
+    let question = args.results.question_of(&args.results.goals(), &[unique], &args.run)?;
     args.read_files()?;
     let args = &args;
     validate(args)?;
@@ -32,7 +35,7 @@ pub fn run(mut args: Args) -> Result<Exit> {
     if args.unique.is_some() {
         runner.nouns = ["class", "classes"];
     }
-    let (mut sheet, mut exit) = (Vec::new(), Exit::Finished);
+    let (mut sheet, mut heat_maps, mut exit) = (Vec::new(), Vec::new(), Exit::Finished);
     for n in runner.boards(&args.sizes) {
         let queens = args.queens(n)?;
         runner.begin_board(n);
@@ -41,6 +44,14 @@ pub fn run(mut args: Args) -> Result<Exit> {
             emit_problem(&queens, &mut runner)
         } else if args.one {
             find_one(args, &queens, &mut runner, &mut sheet)
+        } else if args.results.marginals {
+            marginals::run(
+                args,
+                n,
+                prepare(args, &queens, &mut runner)?,
+                &mut runner,
+                &mut heat_maps,
+            )
         } else {
             search(args, &queens, &mut runner, &mut sheet)
         }?;
@@ -49,8 +60,11 @@ pub fn run(mut args: Args) -> Result<Exit> {
             break;
         }
     }
-    let picture = (args.format == Format::Svg).then(|| picture(args, &sheet)).transpose()?;
-    runner.output.text(picture.unwrap_or_default())?;
+    runner.output.text(match args.format {
+        Format::Svg if !args.results.marginals => picture(args, &sheet)?,
+        Format::Svg if !heat_maps.is_empty() => pictures::heat_maps(&heat_maps, args.marks())?,
+        _ => String::new(),
+    })?;
     Ok(exit)
 }
 
@@ -107,16 +121,24 @@ fn emit_problem(queens: &Queens, runner: &mut Runner<'_>) -> Result<Exit> {
     Ok(Exit::Finished)
 }
 
+fn prepare<'s>(
+    args: &Args,
+    queens: &Queens,
+    runner: &mut Runner<'_>,
+) -> Result<Search<'s, BoardTree>> {
+    let _phase = args.run.announce("encoding the board");
+    let search = queens.search()?;
+    runner.reason = search.forest().obstacle().map(|obstacle| reason(args, obstacle));
+    Ok(search)
+}
+
 fn search(
     args: &Args,
     queens: &Queens,
     runner: &mut Runner<'_>,
     sheet: &mut Vec<Board>,
 ) -> Result<Exit> {
-    let phase = args.run.announce("encoding the board");
-    let search = queens.search()?;
-    drop(phase);
-    runner.reason = search.forest().obstacle().map(|obstacle| reason(args, obstacle));
+    let search = prepare(args, queens, runner)?;
     if args.format == Format::Svg {
         let summary = runner.for_each(search, |board| {
             sheet.push(board.clone());

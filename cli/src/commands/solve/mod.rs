@@ -12,8 +12,8 @@ use anyhow::Result;
 use dlx_core::{Cost, ExactCover, Goal, Problem, Question, Search, Term};
 
 pub use self::givens::GivenFlags;
-use self::print::Printer;
 pub use self::print::entries_of;
+use self::print::{Marginal, Printer};
 use self::symmetry::{SymmetryFlags, read_maps};
 use crate::exit::{Exit, note, warn};
 use crate::flags::{EngineFlags, ResultFlags, RunFlags};
@@ -53,7 +53,7 @@ pub struct Args {
     explain: bool,
 
     /// Print only the numbers of the options
-    #[arg(long, conflicts_with = "count")]
+    #[arg(long, conflicts_with_all = ["count", "marginals"])]
     no_cover: bool,
 
     #[command(flatten)]
@@ -118,6 +118,12 @@ pub fn run(args: &Args) -> Result<Exit> {
         args.max_cost.map(|cost| format!(" that costs at most {cost}")).unwrap_or_default();
     if args.symmetry.unique {
         runner.nouns = ["class", "classes"];
+    }
+    if args.results.marginals {
+        let summary = runner.marginals(search)?;
+        let counts = summary.marginals.iter().flatten().enumerate();
+        runner.print_lines(counts.map(|(option, count)| Marginal { option, count }))?;
+        return runner.print_summary(&summary);
     }
     let mut printer = Printer::new(&problem, !args.no_cover && !args.results.count);
     let is_about_costs = args.cheapest.is_some() || args.max_cost.is_some();

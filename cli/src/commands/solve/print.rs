@@ -1,11 +1,19 @@
-//! One cover as a line of JSON.
+//! A cover or a marginal as a line of JSON.
 
 use std::io::Write;
 use std::sync::OnceLock;
 
-use dlx_core::{Cover, Problem};
+use dlx_core::{Count, Cover, Problem};
+use serde::Serialize;
 use serde_json::json;
 use xxhash_rust::xxh3::Xxh3;
+
+/// A line of --marginals.
+#[derive(Serialize)]
+pub struct Marginal<'c> {
+    pub option: usize,
+    pub count: &'c Count,
+}
 
 pub struct Printer<'p> {
     problem: &'p Problem,

@@ -6,6 +6,8 @@ pub(crate) mod text;
 
 use std::collections::BTreeMap;
 
+use dlx_core::Count;
+
 use crate::board::Board;
 
 /// Light enough for black letters. Each is for SVG, and then one of a terminal's 256.
@@ -24,11 +26,28 @@ const PALETTE: [(&str, u8); 12] = [
     ("#c5ced6", 251),
 ];
 
+/// A terminal's colours from cold to hot.
+const WARMING: [u8; 5] = [230, 223, 216, 209, 202];
+
 pub(crate) struct Region {
     pub label: String,
     /// A place in the palette, which repeats.
     pub colour: usize,
+    /// From 0 to 1. If it has this, that takes the place of the colour.
+    pub heat: Option<f64>,
     pub sites: Vec<u32>,
+}
+
+impl Region {
+    /// Its colour for SVG, and for a terminal.
+    fn paint(&self) -> (String, u8) {
+        let Some(heat) = self.heat else {
+            return (PALETTE[self.colour].0.to_owned(), PALETTE[self.colour].1);
+        };
+        let [red, green, blue] = [(255.0, 232.0), (246.0, 85.0), (232.0, 45.0)]
+            .map(|(cold, hot): (f64, f64)| (cold + heat * (hot - cold)) as u8);
+        (format!("#{red:02x}{green:02x}{blue:02x}"), WARMING[(heat * 4.0).round() as usize])
+    }
 }
 
 pub(crate) struct Figure<'b> {
@@ -59,9 +78,23 @@ impl<'b> Figure<'b> {
         let mut sites = BTreeMap::<String, Vec<u32>>::new();
         labels.for_each(|(site, label)| sites.entry(label).or_default().push(site));
         let regions = sites.into_iter().zip((0..PALETTE.len()).cycle());
-        let regions =
-            regions.map(|((label, sites), colour)| Region { label, colour, sites }).collect();
+        let regions = regions
+            .map(|((label, sites), colour)| Region { label, colour, heat: None, sites })
+            .collect();
         Self { board, regions, has_pieces: false, caption: String::new() }
+    }
+
+    /// Each site shows its count as a percentage of `total`, and is the hotter the larger that is.
+    pub fn of_shares(board: &'b Board, counts: &[Count], total: &Count, caption: String) -> Self {
+        let hottest = counts.iter().max().unwrap_or(total);
+        let region = |(site, count): (u32, &Count)| Region {
+            label: count.percent_of(total),
+            colour: 0,
+            heat: Some(count.share_of(hottest)),
+            sites: vec![site],
+        };
+        let regions = (0..).zip(counts).filter(|(_, count)| **count != 0).map(region).collect();
+        Self { board, regions, has_pieces: false, caption }
     }
 
     pub fn is_bare(&self) -> bool {

@@ -4,9 +4,11 @@ use std::fmt::Write;
 
 use quick_xml::escape::escape;
 
+use super::Figure;
 use super::outline::{Corner, boundary, corners, units};
-use super::{Figure, PALETTE, Region};
 use crate::board::Board;
+use crate::error::Fault;
+use crate::limits::{MAX_DRAWN_CELLS, MAX_PICTURES};
 
 /// In pixels: about the width of a cell, the space around a figure, and the line below it.
 const CELL: f64 = 28.0;
@@ -16,6 +18,10 @@ const CAPTION: f64 = 18.0;
 const PAGE: f64 = 960.0;
 const INK: &str = "#263238";
 const EMPTY: &str = "#f4f4f1";
+
+pub(crate) fn check_sheet(figures: usize, cells: usize) -> Result<(), Fault> {
+    if figures > MAX_PICTURES || cells > MAX_DRAWN_CELLS { Err(Fault::SheetFull) } else { Ok(()) }
+}
 
 pub(crate) fn draw(figures: &[Figure<'_>]) -> String {
     let layouts = Vec::from_iter(figures.iter().map(|figure| Layout::new(figure.board)));
@@ -123,8 +129,9 @@ impl<'b> Layout<'b> {
         let all = Vec::from_iter(0..self.board.sites.len() as u32);
         _ = writeln!(svg, "<path d=\"{}\" fill=\"{EMPTY}\" stroke=\"{INK}\"/>", self.outline(&all));
         let width = if figure.has_pieces { 2 } else { 0 };
-        for Region { label, colour, sites } in &figure.regions {
-            let (outline, fill, name) = (self.outline(sites), PALETTE[*colour].0, as_text(label));
+        for region in &figure.regions {
+            let (outline, fill, name) =
+                (self.outline(&region.sites), region.paint().0, as_text(&region.label));
             _ = writeln!(
                 svg,
                 "<path d=\"{outline}\" fill=\"{fill}\" stroke=\"{INK}\" stroke-width=\"{width}\"><title>{name}</title></path>"

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::{Figure, PALETTE};
+use super::Figure;
 use crate::grid::Grid;
 
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
@@ -34,11 +34,9 @@ pub(crate) fn draw(figure: &Figure<'_>, has_colour: bool) -> String {
         line.extend(std::iter::repeat_n(' ', start - std::mem::replace(length, start + width)));
         let label = format!("{:>longest$}", owner.map_or(".", |owner| &labels[owner]));
         _ = match owner.filter(|_| has_colour) {
-            Some(owner) => write!(
-                line,
-                "\x1b[30;48;5;{}m{label:width$}\x1b[0m",
-                PALETTE[regions[owner].colour].1
-            ),
+            Some(owner) => {
+                write!(line, "\x1b[30;48;5;{}m{label:width$}\x1b[0m", regions[owner].paint().1)
+            }
             None => write!(line, "{label:width$}"),
         };
     }

@@ -26,6 +26,7 @@ pub(crate) fn signature(
     let style = settings.checkpoint.as_ref().map_or("", |checkpoint| &checkpoint.style);
     let mut goal = match (settings.question.goal, output) {
         (Goal::Cheapest(wanted), _) => format!("cheapest {wanted}"),
+        (Goal::Marginals, _) => "marginals".to_owned(),
         (_, Output::None) => "count".to_owned(),
         _ => format!("list {style}"),
     };

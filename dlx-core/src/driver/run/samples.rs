@@ -1,8 +1,7 @@
 //! A run that draws exactly uniform solutions.
 //!
-//! Independent parts are drawn from one by one. The method that is the quickest to count a part draws from it if
-//! it can, and otherwise solutions are picked by rank. That method is chosen on one thread, so the draws depend on
-//! the seed alone.
+//! Independent parts are drawn from one by one. A method that is quick to count a part draws from it if it can, and
+//! otherwise solutions are picked by rank. That is decided on one thread, so the draws depend on the seed alone.
 
 use std::time::Duration;
 
@@ -14,6 +13,7 @@ use crate::driver::progress::report::{Phase, Progress};
 use crate::driver::settings::Settings;
 use crate::driver::summary::{Status, Summary};
 use crate::driver::watcher::Watcher;
+use crate::effort::budget::Budget;
 use crate::effort::signals::Signals;
 use crate::error::SearchError;
 use crate::schedule::scheduler::Scheduler;
@@ -145,12 +145,8 @@ impl Sampler<'_> {
             stage.report(share, None);
             !stage.should_stop() && !signals.should_stop()
         };
-        if let Some(drawn) = scheduler.draw(&mut SampleRequest {
-            solutions: wanted,
-            dice,
-            memory: signals.memory.bytes(),
-            goes_on,
-        }) {
+        let request = &mut SampleRequest { solutions: wanted, dice, goes_on };
+        if let Some(drawn) = scheduler.draw(request, &Budget::endless(signals)) {
             return Ok(drawn);
         }
         stage.span = (span.0, span.1 / 2.0);

@@ -56,7 +56,7 @@ pub(super) fn task(forest: &dyn Forest, settings: &Settings<'_>, state: &Snapsho
     let need = match settings.question.goal {
         Goal::Count if wants_few(settings) && forest.tools().automatic().is_some() => Need::Few,
         // The cheapest solutions are held back until the end, so to the walk they are a count of none.
-        Goal::Count | Goal::Cheapest(_) => Need::Count,
+        Goal::Count | Goal::Marginals | Goal::Cheapest(_) => Need::Count,
         Goal::One => Need::One,
         Goal::Random(_) => Need::Varied,
         Goal::List | Goal::Sample(_) => Need::List,
@@ -75,6 +75,7 @@ pub(super) fn task(forest: &dyn Forest, settings: &Settings<'_>, state: &Snapsho
         earlier,
         is_whole,
         is_selective: forest.is_selective(),
+        wants_marginals: settings.question.goal == Goal::Marginals,
         seed: settings.seed,
         ..Task::new(need)
     }

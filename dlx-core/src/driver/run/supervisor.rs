@@ -358,12 +358,21 @@ impl<'f> Run<'_, 'f> {
         let pause = scheduler.pause();
         self.collect()?;
         let pending = if self.is_over() { &[] } else { &self.pending[..] };
-        // The cheapest solutions are held by the methods, even at the end.
-        let is_needed = !self.is_over() || matches!(self.settings.question.goal, Goal::Cheapest(_));
+        // The cheapest solutions and the marginals are held by the methods, even at the end.
+        let is_needed = !self.is_over()
+            || matches!(self.settings.question.goal, Goal::Cheapest(_) | Goal::Marginals);
         let methods = is_needed
             .then(|| scheduler.save(&pause, forest, signals.memory.bytes()))
             .filter(|saved| !saved.is_plain());
         drop(pause);
+        let mut pending = Vec::from_iter(pending.iter().map(|ticket| Piece::clone(&ticket.piece)));
+        let mut work = self.state.work.clone();
+        // The walk goes on meanwhile, and its marginals belong to the moment at which they were saved.
+        if let Some(saved) =
+            methods.as_ref().filter(|_| scheduler.task.wants_marginals && !self.is_over())
+        {
+            (pending, *work.tally.slot_mut(0)) = (saved.pending.clone(), saved.counted.clone());
+        }
         let snapshot = Snapshot {
             methods: methods.map(|mut saved| {
                 (saved.pending, saved.counted) = Default::default();
@@ -371,12 +380,12 @@ impl<'f> Run<'_, 'f> {
             }),
             cut: self.state.cut.clone(),
             recipe: self.state.recipe.clone(),
-            work: self.state.work.clone(),
+            work,
             seconds: self.seconds(),
             fraction: self.meter.of_search,
             plan: self.state.plan,
             output: self.outlet.sync()?,
-            pending: pending.iter().map(|ticket| Piece::clone(&ticket.piece)).collect(),
+            pending,
         };
         if let Some(store) = &mut self.store
             && let Some(warning) = store.save(&snapshot)?
@@ -436,7 +445,10 @@ impl<'f> Run<'_, 'f> {
         )?;
         let (raw, seconds) =
             (&self.state.work.tally, if was_over { self.state.seconds } else { self.seconds() });
+        let has_marginals = scheduler.task.wants_marginals && status == Status::Complete;
         let summary = Summary {
+            marginals: has_marginals
+                .then(|| forest.marginals(scheduler.marginals().0, &self.count())),
             fraction: self.meter.of_search,
             nodes: self.nodes(),
             method: scheduler.method(forest),

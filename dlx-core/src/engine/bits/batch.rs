@@ -40,6 +40,8 @@ pub(super) struct Batch {
 pub(super) struct Totals {
     pub nodes: usize,
     pub solutions: usize,
+    /// The solutions below nodes with one item left. A count makes no nodes of them.
+    pub leaves: usize,
 }
 
 fn grow<T: Clone + Default>(vector: &mut Vec<T>, length: usize) -> &mut [T] {
@@ -107,8 +109,13 @@ impl Batch {
                     for first in (0..level.len()).step_by(GROUP) {
                         let group = first..level.len().min(first + GROUP);
                         let solved;
-                        (solved, children) =
-                            self.expand::<W, B, LIST, C>(cpu, table, &level, group, children)?;
+                        (solved, children) = self.expand::<W, B, LIST, C>(
+                            cpu,
+                            table,
+                            &level,
+                            group,
+                            (children, &mut totals.leaves),
+                        )?;
                         totals.solutions += solved.count_ones() as usize;
                         if LIST {
                             self.history.solved.extend(
@@ -137,19 +144,23 @@ impl Batch {
         table: &Table<C::Index>,
         level: &Range<usize>,
         group: Range<usize>,
-        mut children: usize,
+        (mut children, leaves): (usize, &mut usize),
     ) -> Option<(u64, usize)> {
         let live = &self.parents.live.as_chunks::<W>().0[group.clone()];
         let open = &self.parents.open[group.clone()];
-        let (mut solved, mut has_options) = (0, 0);
+        let (mut solved, mut has_options, mut is_last) = (0, 0, 0);
         for (live, &open) in live.iter().zip(open).rev() {
             solved = solved << 1 | u64::from(open == 0);
             has_options = has_options << 1 | u64::from(*live != [0; W]);
+            is_last = is_last << 1 | u64::from(!LIST && open & open.wrapping_sub(1) == 0);
+        }
+        for node in bits(has_options & is_last) {
+            *leaves += live[node].iter().map(|word| word.count_ones() as usize).sum::<usize>();
         }
 
         let (mut picks, mut branching) = ([Least::NONE; GROUP], 0);
         let least = cpu.least_in_small::<W, B>(table);
-        for node in bits(has_options) {
+        for node in bits(has_options & !is_last) {
             picks[node] = least(&live[node], open[node]);
             branching |= u64::from(picks[node].size() > 0) << node;
         }

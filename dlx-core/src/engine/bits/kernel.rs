@@ -41,6 +41,8 @@ pub(super) struct Kernel<'k, 'j, C: Measure> {
     pub forecast: &'k mut Forecast,
     pub reloader: &'k mut Reloader<C>,
     pub job: &'k mut Job<'j>,
+    /// Whether the job needs only numbers of solutions.
+    pub may_skip_solutions: bool,
     pub rest: Vec<Step>,
 }
 
@@ -100,6 +102,10 @@ impl<C: Measure> Kernel<'_, '_, C> {
         branch: Branch,
         scratch: Scratch<'_>,
     ) -> ControlFlow<()> {
+        if self.may_skip_solutions && self.count_last_levels(node, branch, scratch.quads).is_some()
+        {
+            return Continue(());
+        }
         let most = branch.ways as usize * node.state.len();
         if let Some(visit) =
             self.reloader.search(self.mover, node.level, node.state, most, self.job)
@@ -113,7 +119,7 @@ impl<C: Measure> Kernel<'_, '_, C> {
         self.mover.tables.trim(self.tuning.most_cached);
         let table = &self.mover.tables.stack[node.level];
         let (live, open) = node.state.split_at(table.option_quads);
-        let (options, nodes_before) = (set::len(live), self.job.nodes());
+        let (options, nodes_before) = (set::len(live), self.job.nodes() - self.job.leaves());
         // A batch picks the smallest item. Pruning has a tree of its own anyway, and allows that.
         let choices = &self.mover.choices;
         let may_batch = !self.mover.has_multiplicities
@@ -128,7 +134,7 @@ impl<C: Measure> Kernel<'_, '_, C> {
             Plan::Stay => self.try_each(node, branch, scratch)?,
             plan => self.repack(node, plan, scratch)?,
         }
-        self.forecast.record(options, self.job.nodes() - nodes_before);
+        self.forecast.record(options, self.job.nodes() - self.job.leaves() - nodes_before);
         Continue(())
     }
 
@@ -169,9 +175,10 @@ impl<C: Measure> Kernel<'_, '_, C> {
         if lists_solutions {
             self.batch.history.list(&table.options, &choices.chosen, |cover| self.job.found(cover));
         } else {
-            self.job.add(0, totals.solutions as u128);
+            self.job.add(0, (totals.solutions + totals.leaves) as u128);
         }
         self.job.count_nodes(totals.nodes as u64);
+        self.job.count_leaves(totals.leaves as u64);
         self.job.spend(totals.nodes * node_ticks + tables.ticks.take());
         Some(())
     }

@@ -5,6 +5,7 @@ mod batch;
 mod forecast;
 mod history;
 mod kernel;
+mod last_levels;
 mod lookahead;
 mod measure;
 mod moves;

@@ -82,8 +82,10 @@ impl<C: Measure> Searcher<C> {
         let sets = levels * (1 + copies) + SPARE_SETS;
         quads.resize(quads.len().max(sets * table.state_quads + table.groups()), [0; 4]);
         sizes.resize(sizes.len().max(levels * copies * table.groups()), [0; 32]);
+        let (tuning, rest) = (*tuning, Vec::new());
+        let may_skip_solutions = !job.sees_each_solution() && mover.choices.allowance.is_none();
         let mut kernel =
-            Kernel { mover, tuning: *tuning, batch, forecast, reloader, job, rest: Vec::new() };
+            Kernel { mover, tuning, batch, forecast, reloader, job, may_skip_solutions, rest };
         let flow = kernel.search(0, state, Scratch { quads, sizes });
         kernel.job.spend(kernel.mover.tables.ticks.take());
         if flow.is_continue() {

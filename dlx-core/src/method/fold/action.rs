@@ -1,6 +1,6 @@
 //! The symmetries of one node of the search, as they move its options.
 
-use crate::analysis::symmetry::finder::find;
+use crate::analysis::symmetry::finder::{TICKS_A_CELL, find};
 use crate::analysis::symmetry::graph::Colours;
 use crate::analysis::symmetry::map::{Map, orbits};
 use crate::count::Count;
@@ -13,7 +13,7 @@ use crate::model::subproblem::Subproblem;
 pub(super) struct Action {
     pub generators: Vec<Box<[u32]>>,
     /// The least option of each option's orbit.
-    leaders: Vec<u32>,
+    pub leaders: Vec<u32>,
     /// `None` unless they are known to be all.
     pub order: Option<Count>,
     /// Whether there are some, or there were signs of some when the budget ran out.
@@ -26,10 +26,20 @@ impl Action {
     }
 
     /// What is left of a problem often has more symmetries than it inherits. As only its count matters, they
-    /// may rename colours too.
-    pub fn find(matrix: &Matrix, rest: &Subproblem, taken: &[u32], budget: &Budget<'_>) -> Self {
+    /// may rename colours too. They keep the options' `marks`, if there are any.
+    pub fn find(
+        matrix: &Matrix,
+        rest: &Subproblem,
+        taken: &[u32],
+        marks: &[u32],
+        budget: &Budget<'_>,
+    ) -> Self {
         let left = rest.extract(matrix, taken);
-        let found = find(&left, |_| (), Colours::Renamed, budget, &|_| true);
+        let mark = |option: u32| marks.get(rest.options[option as usize] as usize);
+        // Building the graph would be wasted if there were not as much again for searching it.
+        let enough =
+            budget.overdraft(budget.left().max((2 * TICKS_A_CELL * left.cells.len()).into()));
+        let found = find(&left, mark, Colours::Renamed, &enough, &|_| true);
         let in_the_whole = |map: Map| {
             let mut images = Box::from_iter(0..matrix.option_count() as u32);
             for (&option, image) in rest.options.iter().zip(map.options) {

@@ -43,6 +43,8 @@ pub(super) struct Folder<'f> {
     stack: Stack<Box<Multiplier<Solver>>>,
     /// The symmetries of the whole tree, once they have been looked for.
     pub root: Option<Arc<Action>>,
+    /// Whether the symmetries of other nodes must keep each option in its orbit under those, as marginals need.
+    pub keeps_orbits: bool,
     /// Subtrees that may be folded further, and those that will not be. Each step has one move.
     open: VecDeque<Piece>,
     done: Vec<Piece>,
@@ -57,8 +59,20 @@ pub(super) struct Folder<'f> {
 impl<'f> Folder<'f> {
     pub fn new(matrix: &'f Matrix, solver: Solver, root: Option<Arc<Action>>) -> Self {
         let (open, done, steps, has_symmetry, has_merged, has_left_the_tree) = Default::default();
+        let keeps_orbits = false;
         let stack = Stack::new(Multiplier::new(solver));
-        Self { matrix, stack, root, open, done, steps, has_symmetry, has_merged, has_left_the_tree }
+        Self {
+            matrix,
+            stack,
+            root,
+            keeps_orbits,
+            open,
+            done,
+            steps,
+            has_symmetry,
+            has_merged,
+            has_left_the_tree,
+        }
     }
 
     /// `None` if no two subtrees were merged.
@@ -103,7 +117,10 @@ impl<'f> Folder<'f> {
         let mut rest = Subproblem::default();
         self.position().describe(&mut rest);
         let (matrix, known) = (self.matrix, self.root.clone().filter(|_| is_root));
-        let find = || Action::find(matrix, &rest, &self.position().choices().taken, budget).into();
+        let root = self.root.clone().filter(|_| self.keeps_orbits);
+        let marks = root.as_ref().map_or(&[][..], |root| &root.leaders);
+        let find =
+            || Action::find(matrix, &rest, &self.position().choices().taken, marks, budget).into();
         let action = known.unwrap_or_else(find);
         if is_root {
             self.root = Some(Arc::clone(&action));

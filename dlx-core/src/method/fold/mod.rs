@@ -20,7 +20,7 @@ use crate::effort::budget::{Budget, Ticks};
 use crate::schedule::constants::*;
 use crate::solver::instance::Instance;
 use crate::tree::dice::Dice;
-use crate::tree::method::{Forecast, Method, Outcome, Outlook, Turn, WalkState, lock};
+use crate::tree::method::{Forecast, Method, Outcome, Outlook, Task, Turn, WalkState, lock};
 use crate::tree::piece::Piece;
 use crate::tree::survey::survey;
 use crate::tree::walker::Walker;
@@ -29,16 +29,19 @@ pub(super) fn method(subject: &Subject<'_>) -> Option<Box<dyn Method>> {
     let instance = subject
         .countable()
         .filter(|it| it.strategy.symmetries.as_ref().is_none_or(|s| !s.is_empty()))?;
-    let pieces = subject.task.pieces.clone();
+    let Task { pieces, wants_marginals, .. } = subject.task.clone();
+    // Marginals go by the orbits of the root.
+    (!wants_marginals || pieces == [Piece::default()]).then_some(())?;
     let shortest_turn = Ticks::from(TICKS_A_CELL * instance.matrix.cells.len()) * GROWTH;
     deferred(instance, Outlook { shortest_turn, ..Outlook::default() }, move |instance, _| {
-        Some(Box::new(Fold::new(instance, pieces.clone())))
+        Some(Box::new(Fold { wants_marginals, ..Fold::new(instance, pieces.clone()) }))
     })
 }
 
 pub(crate) struct Fold {
     instance: Instance,
     pieces: Vec<Piece>,
+    wants_marginals: bool,
     state: Mutex<State>,
 }
 
@@ -56,6 +59,8 @@ struct State {
 #[derive(Default)]
 pub(crate) struct Folds {
     pub cuts: Vec<Vec<Piece>>,
+    /// For marginals: the least option of each option's orbit.
+    orbits: Vec<u32>,
     /// Whether the first is just a part of the tree that the walk has, and so cannot be slower.
     is_first_sure: bool,
     /// Whether another attempt may find more.
@@ -71,6 +76,7 @@ impl Fold {
         Self {
             instance: instance.clone(),
             pieces,
+            wants_marginals: false,
             state: Mutex::new(State {
                 next_attempt: Ticks::ZERO,
                 root,
@@ -84,6 +90,7 @@ impl Fold {
         let Some(solver) = self.instance.bare_solver() else { return Folds::default() };
         budget.charge(self.instance.ticks_to_begin());
         let mut folder = Folder::new(&self.instance.matrix, solver, lock(&self.state).root.clone());
+        folder.keeps_orbits = self.wants_marginals;
         let mut folds = Folds::default();
         for (focus, sharers) in [(Focus::Leader, 2.0), (Focus::Symmetry, 1.0)] {
             // Once the root's group is known, the two share the budget.
@@ -99,6 +106,8 @@ impl Fold {
                 break;
             }
         }
+        let root = folder.root.as_ref().filter(|_| self.wants_marginals);
+        folds.orbits = root.map(|root| root.leaders.clone()).unwrap_or_default();
         let state = &mut lock(&self.state);
         state.root = state.root.take().or(folder.root.filter(|root| root.order.is_some()));
         folds
@@ -169,7 +178,7 @@ impl Method for Fold {
 
     fn work(&self, turn: &Turn<'_>) -> Outcome {
         let (budget, whole) = (turn.budget, turn.budget.left());
-        let Folds { mut cuts, is_first_sure, may_find_more, is_cut_short } =
+        let Folds { mut cuts, orbits, is_first_sure, may_find_more, is_cut_short } =
             self.folds(&budget.part(whole / MARGIN));
         let (mut state, walk) = (lock(&self.state), (turn.walk)());
         (state.next_attempt, state.is_promising) = (whole * GROWTH, is_cut_short);
@@ -192,7 +201,7 @@ impl Method for Fold {
         match best {
             Some(best) => {
                 lock(&self.state).adopted.clone_from(&cuts[best]);
-                Outcome::Folded(cuts.swap_remove(best))
+                Outcome::Folded { pieces: cuts.swap_remove(best), orbits }
             }
             None if may_find_more => Outcome::Going,
             None => Outcome::GaveUp,

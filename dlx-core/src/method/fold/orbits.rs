@@ -34,7 +34,7 @@ pub(in crate::method) fn orbits(
     position.describe(&mut rest);
     let action = Rc::new(match given.filter(|_| path.steps.is_empty()) {
         Some(maps) => Action::given(matrix, maps),
-        None => Action::find(matrix, &rest, &position.choices().taken, budget),
+        None => Action::find(matrix, &rest, &position.choices().taken, &[], budget),
     });
     let item = action.most_symmetric(matrix, &rest, position.choices())?;
     let step = |option| Step::only(Choice::Item(item).number(), option);

@@ -28,6 +28,7 @@ use crate::tree::method::{Cut, Forecast, Method, Outcome, Outlook, Turn, lock};
 const NAME: &str = "sum over signs";
 
 pub(super) fn method(subject: &Subject<'_>) -> Option<Box<dyn Method>> {
+    (!subject.task.wants_marginals).then_some(())?;
     subject.by_structure(Ticks::ZERO, |instance, _| {
         Some(Box::new(Signs::new(&instance.at_start()?.0, instance.strategy.backend)?))
     })

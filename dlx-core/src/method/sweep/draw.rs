@@ -1,154 +1,130 @@
 //! Uniform solutions from a sweep.
 //!
-//! A draw begins at the last layer as a random rank among all solutions. At each step back, the ways
-//! into its key share out the ranks by their counts. Layers that are not kept are made again.
+//! A draw begins at the last layer as a random rank among all solutions. At each step back, the ways into its key
+//! share out the ranks by their counts. At a join it goes on as two draws, one in each branch.
+
+use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use num_bigint::BigUint;
+use num_integer::Integer;
 
-use super::layer::{Bag, Layer, number};
-use super::plan::{Key, Step};
+use super::backward::Backward;
+use super::hand::{Play, Tape};
+use super::layer::Transition;
+use super::limbs::number;
+use super::step::Key;
 use crate::count::Count;
-use crate::tree::method::SampleRequest;
+use crate::tree::dice::Dice;
 
-/// The keys times the weight between two looks at the caller.
-const STINT: usize = 1 << 18;
+const TICKS_A_DRAW: usize = 30;
 
-/// The solutions, or none if there are none. `None` if a layer takes too much of the memory, or the caller stops it.
-pub(super) fn draw<const W: usize>(
-    steps: &[Step<W>],
-    memory: usize,
-    request: &mut SampleRequest<'_>,
-) -> Option<Vec<Vec<u32>>> {
-    Drawing { memory, request, unreported: 0 }.run(steps)
+/// They depend on the order of the tapes, so one thread must make those.
+pub(super) struct Draws<'d, const W: usize> {
+    dice: &'d mut Dice,
+    wanted: usize,
+    pub solutions: Vec<Vec<u32>>,
+    /// The draws at the keys that a round has made, by its number.
+    waiting: BTreeMap<usize, HashMap<Key<W>, Queue>>,
 }
 
-struct Drawing<'d, 'o> {
-    memory: usize,
-    request: &'d mut SampleRequest<'o>,
-    unreported: usize,
+/// A rank among the ways to reach a key, and the solution that it is for.
+type Draw = (BigUint, u32);
+
+/// The draws at one key.
+#[derive(Default)]
+struct Queue {
+    /// The ways into the key that have had their share.
+    passed: BigUint,
+    /// By falling rank, once any has.
+    draws: Vec<Draw>,
 }
 
-struct Draw<const W: usize> {
-    key: Key<W>,
-    /// Among the ways to reach the key.
-    rank: BigUint,
-    options: Vec<u32>,
-}
-
-/// Layers, each with the number of the step that follows it.
-type Kept<const W: usize> = Vec<(usize, Bag<W>)>;
-
-impl Drawing<'_, '_> {
-    fn run<const W: usize>(mut self, steps: &[Step<W>]) -> Option<Vec<Vec<u32>>> {
-        let (mut kept, last) = self.advance(steps, Bag::first(), self.memory / 2, true)?;
-        let total = Count(last.total());
-        let wanted = if total == 0 { 0 } else { self.request.solutions };
-        let new = |_| Draw {
-            key: [0; W],
-            rank: self.request.dice.below_count(&total).0,
-            options: Vec::new(),
+impl Queue {
+    /// Takes the draws that fall to the next so many ways, with their ranks among those.
+    fn share_out(&mut self, ways: BigUint) -> Vec<Draw> {
+        if self.passed == BigUint::ZERO {
+            self.draws.sort_by(|a, b| b.0.cmp(&a.0));
+        }
+        let end = ways + &self.passed;
+        let mut share = match self.draws.partition_point(|(rank, _)| *rank >= end) {
+            0 => std::mem::take(&mut self.draws),
+            later => self.draws.split_off(later),
         };
-        let mut draws = Vec::from_iter((0..wanted).map(new));
-        let mut end = steps.len();
-        while let Some((first, layer)) = kept.pop() {
-            if end == first + 1 {
-                self.step_back(
-                    &steps[first],
-                    &layer,
-                    &mut draws,
-                    1.0 - end as f64 / steps.len() as f64,
-                )?;
-                end = first;
-            } else {
-                // The last step's layer is always kept, so each pass gains at least one.
-                let room = (self.memory / 2).saturating_sub(kept.iter().map(|k| k.1.bytes()).sum());
-                let (between, last) = self.advance(&steps[first..end - 1], layer, room, false)?;
-                kept.extend(between.into_iter().map(|(step, layer)| (first + step, layer)));
-                kept.push((end - 1, last));
-            }
-        }
-        Some(draws.into_iter().map(|draw| draw.options).collect())
+        share.iter_mut().for_each(|(rank, _)| *rank -= &self.passed);
+        self.passed = end;
+        share
+    }
+}
+
+impl<'d, const W: usize> Draws<'d, W> {
+    pub fn new(wanted: usize, dice: &'d mut Dice) -> Self {
+        Self { dice, wanted, solutions: Vec::new(), waiting: BTreeMap::new() }
     }
 
-    /// Returns the last layer. Of the others it keeps the first, and as many more, evenly spaced, as
-    /// half of `room` holds.
-    fn advance<const W: usize>(
-        &mut self,
-        steps: &[Step<W>],
-        mut layer: Bag<W>,
-        room: usize,
-        is_first_pass: bool,
-    ) -> Option<(Kept<W>, Bag<W>)> {
-        let (mut kept, mut spacing, mut bytes, mut next) = (Kept::new(), 1, 0, Layer::default());
-        for (number, step) in steps.iter().enumerate() {
-            next.clear(layer.len());
-            let at_once = STINT.div_ceil(step.weight());
-            for first in (0..layer.len()).step_by(at_once) {
-                next.take_step(step, layer.entries_from(first).take(at_once), usize::MAX);
-                let effort = at_once.min(layer.len() - first) * step.weight();
-                self.report(
-                    effort,
-                    is_first_pass.then(|| 0.4 * number as f64 / steps.len() as f64),
-                )?;
-                if is_first_pass {
-                    let fits = layer.bytes() + next.bytes() <= self.memory / 4
-                        && next.bag.len() < Layer::<W>::LONGEST;
-                    fits.then_some(())?;
-                }
-            }
-            let before = std::mem::replace(&mut layer, next.bag.clone());
-            if number % spacing == 0 {
-                bytes += before.bytes();
-                kept.push((number, before));
-            }
-            while bytes > room / 2 && kept.len() > 2 {
-                spacing *= 2;
-                kept.retain(|(number, _)| number % spacing == 0);
-                bytes = kept.iter().map(|(_, layer)| layer.bytes()).sum();
-            }
-        }
-        Some((kept, layer))
+    fn queue(&mut self, round: usize, key: Key<W>) -> &mut Vec<Draw> {
+        &mut self.waiting.entry(round).or_default().entry(key).or_default().draws
+    }
+}
+
+impl<const W: usize> Backward<W> for Draws<'_, W> {
+    fn begin(&mut self, round: usize, total: &Count, _: &dyn Fn(usize) -> bool) -> bool {
+        self.solutions = vec![Vec::new(); self.wanted];
+        let draws = (0..self.wanted as u32).map(|place| (self.dice.below_count(total).0, place));
+        *self.queue(round, [0; W]) = draws.collect();
+        true
     }
 
-    fn step_back<const W: usize>(
-        &mut self,
-        step: &Step<W>,
-        before: &Bag<W>,
-        draws: &mut [Draw<W>],
-        share: f64,
-    ) -> Option<()> {
-        let mut ways_into: HashMap<_, _> =
-            draws.iter().map(|draw| (draw.key, Vec::new())).collect();
-        for (key, count) in before.entries_from(0) {
-            step.follow(key, |next, option| {
-                if let Some(ways) = ways_into.get_mut(&next) {
-                    ways.push((key, option, number(count)));
-                }
-            });
-            self.report(step.weight(), Some(0.4 + 0.6 * share))?;
+    fn unwind(&mut self, round: usize, play: &Play<'_, W>, tape: &Tape<'_, W>) -> usize {
+        let (mut after, mut ticks) = (BTreeMap::<u32, Queue>::new(), 0);
+        let waiting = self.waiting.entry(round).or_default();
+        for ((key, count), entry) in tape.before(tape.tracks.len()).entries_from(0).zip(0..) {
+            let share = waiting.get_mut(&key).map(|queue| queue.share_out(number(count)));
+            let draws = share.filter(|draws| !draws.is_empty());
+            after.extend(draws.map(|draws| (entry, Queue { draws, ..Queue::default() })));
         }
-        for draw in draws {
-            for (key, option, count) in &ways_into[&draw.key] {
-                if draw.rank < *count {
-                    draw.key = *key;
-                    draw.options.extend(option);
-                    break;
+        for (step, track) in tape.tracks.iter().enumerate().rev() {
+            let (counts, mut before) = (tape.before(step), BTreeMap::<u32, Queue>::new());
+            let join = play.table.zip(play.round.joined).filter(|_| step == 0);
+            let transitions = if after.is_empty() { &[] } else { &track.transitions[..] };
+            for &Transition { from, to, by } in transitions {
+                let Some(queue) = after.get_mut(&to).filter(|it| !it.draws.is_empty()) else {
+                    continue;
+                };
+                let mut share;
+                if let Some(((table, joined), entry)) = join.zip(by) {
+                    let ways = number(table.bag.count(entry));
+                    share = queue.share_out(number(counts.count(from)) * &ways);
+                    for (rank, place) in &mut share {
+                        let theirs;
+                        (*rank, theirs) = rank.div_rem(&ways);
+                        self.queue(joined, table.bag.key(entry)).push((theirs, *place));
+                    }
+                } else {
+                    share = queue.share_out(number(counts.count(from)));
+                    share.iter().for_each(|(_, place)| self.solutions[*place as usize].extend(by));
                 }
-                draw.rank -= count;
+                ticks += TICKS_A_DRAW * share.len();
+                if !share.is_empty() {
+                    before.entry(from).or_default().draws.append(&mut share);
+                }
             }
-            self.report(step.weight(), None)?;
+            after = before;
         }
-        Some(())
+        for (entry, Queue { draws, .. }) in after {
+            play.round
+                .source
+                .inspect(|&source| self.queue(source, tape.source.key(entry)).extend(draws));
+        }
+        ticks
     }
 
-    /// `None` if the caller says to stop.
-    fn report(&mut self, effort: usize, share: Option<f64>) -> Option<()> {
-        self.unreported += effort;
-        if self.unreported >= STINT {
-            self.unreported = 0;
-            (self.request.goes_on)(share.unwrap_or(0.0)).then_some(())?;
-        }
-        Some(())
+    fn end(&mut self, round: usize) {
+        self.waiting.remove(&round);
+    }
+
+    /// The caller asks for no more draws than it has room for.
+    fn bytes(&self) -> usize {
+        0
     }
 }

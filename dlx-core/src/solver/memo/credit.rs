@@ -29,11 +29,13 @@ pub(super) struct Credit {
     /// What the fund must hold for a trial. It doubles with each failure, so later trials see further.
     stake: f64,
     pub is_on_trial: bool,
+    /// The nodes of the bit engine so far, and those that it has visited. It only counts most of the last level.
+    bit_nodes: (f64, f64),
 }
 
 impl Credit {
     pub fn new(stake: f64) -> Self {
-        Self { classes: [0.0; 256], fund: stake, stake, is_on_trial: true }
+        Self { classes: [0.0; 256], fund: stake, stake, is_on_trial: true, bit_nodes: (1.0, 1.0) }
     }
 
     pub fn allows(&self, class: Class) -> bool {
@@ -60,13 +62,22 @@ impl Credit {
         self.add_to_fund(SPECULATION * effort);
     }
 
+    pub fn note_bit_nodes(&mut self, nodes: u64, visited: u64) {
+        self.bit_nodes = (self.bit_nodes.0 + nodes as f64, self.bit_nodes.1 + visited as f64);
+        self.note_plain_work(BIT_NODE_COST * visited as f64);
+    }
+
+    fn cost_of(&self, nodes: f64) -> f64 {
+        BIT_NODE_COST * self.bit_nodes.1 / self.bit_nodes.0 * nodes
+    }
+
     pub fn note_subtree(&mut self, class: Class, nodes: f64) {
-        self.add_to_class(class, SPECULATION * FUND_CUT * BIT_NODE_COST * nodes);
+        self.add_to_class(class, SPECULATION * FUND_CUT * self.cost_of(nodes));
     }
 
     pub fn note_saving(&mut self, class: Class, nodes: f64) {
-        self.add_to_fund(FUND_CUT * BIT_NODE_COST * nodes);
-        self.add_to_class(class, 2.0 * FUND_CUT * BIT_NODE_COST * nodes);
+        self.add_to_fund(FUND_CUT * self.cost_of(nodes));
+        self.add_to_class(class, 2.0 * FUND_CUT * self.cost_of(nodes));
     }
 
     fn add_to_fund(&mut self, effort: f64) {

@@ -205,8 +205,9 @@ impl Ledger {
         }
     }
 
-    pub fn note_bit_nodes(&mut self, position: &dyn Position, nodes: u64) {
-        self.credit.note_plain_work(BIT_NODE_COST * nodes as f64);
+    /// The bit engine has settled a node's subtree of so many `nodes`, of which it has `visited` so many.
+    pub fn note_bit_nodes(&mut self, position: &dyn Position, nodes: u64, visited: u64) {
+        self.credit.note_bit_nodes(nodes, visited);
         self.credit.note_subtree(Class::of(position.live_count()), nodes as f64);
     }
 
