@@ -229,6 +229,8 @@ fn shards_merge_alone_and_with_new_ones() {
 fn the_work_of_each_method_resumes() {
     for (name, job, field, result) in [
         ("sweep", "dominoes.dlx --count", "count", "16457725663617130715785831809325501"),
+        ("completions", "dominoes.dlx --marginals", "count", "8325604375858383950751323682091779"),
+        ("marginals", "queens.dlx --marginals", "count", "69516"),
         ("signs", "langford.dlx --count", "count", "79619280"),
         ("fold", "queens.dlx --count", "count", "2279184"),
         ("classes", "queens.dlx --count --unique", "count", "285053"),
