@@ -11,6 +11,5 @@ pub mod rival;
 #[doc = concat!(
     include_str!("../../README.md"),
     include_str!("../../docs/library.md"),
-    include_str!("../../docs/modelling.md"),
 )]
 struct Manual;

@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "JOB=>COMMAND")]
     packer: Vec<String>,
 
-    /// For `automatic`, `packing`, `trees`, `release` and `release-counters`: an earlier build of the program
+    /// For `automatic`, `packing`, `trees`, `costs`, `release` and `release-counters`: an earlier build of the program
     #[arg(long, value_name = "DLX")]
     earlier: Option<PathBuf>,
 
@@ -76,6 +76,7 @@ enum Group {
     Symmetry,
     Groups,
     Costs,
+    Rotas,
     Progress,
     Overhead,
     Shards,
@@ -124,8 +125,10 @@ pub fn run(args: &Args) -> Result<()> {
             Group::Symmetry => symmetry::counts(&workshop),
             Group::Groups => symmetry::groups(&workshop, &short_cases()?),
             Group::Costs => costs::weak_prices(&workshop).and_then(|()| {
-                costs::schedules(&workshop, &args.suite.cases()?.unwrap_or_default(), &args.peers)
+                let cases = args.suite.cases()?.unwrap_or_default();
+                costs::files(&workshop, &cases, &args.peers, args.earlier.as_deref())
             }),
+            Group::Rotas => costs::rotas(&workshop, &args.peers),
             Group::Iterator => short_cases()?.iter().try_for_each(release::iterator),
             Group::Release => {
                 args.earlier.iter().try_for_each(|dlx| release::problems(dlx, &short_cases()?))

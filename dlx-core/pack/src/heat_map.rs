@@ -89,7 +89,7 @@ impl<'m> HeatMap<'m> {
     fn figures(&self) -> Result<Vec<Figure<'m>>, PuzzleError> {
         let filled = Vec::from_iter(self.cells().map(Candidates::count));
         let has_holes = filled.iter().any(|count| *count != self.total);
-        let together = (has_holes && self.kinds.len() > 1).then(|| ("any piece", filled));
+        let together = (has_holes && self.kinds.len() > 1).then_some(("any piece", filled));
         svg::check_sheet(self.kinds.len() + 1, (self.kinds.len() + 1) * self.sites.len())?;
         let each = self.kinds.iter().zip(0..).map(|(Kind { name, .. }, kind)| {
             let counts = self.sites.iter().map(|site| site.get(&kind).cloned().unwrap_or_default());

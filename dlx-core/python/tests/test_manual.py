@@ -4,10 +4,12 @@ import doctest
 from pathlib import Path
 
 import dlx_cover
+import pytest
 
 
-def test_the_manual_shows_what_happens():
-    page = Path(__file__).parents[3] / "docs/python.md"
+@pytest.mark.parametrize("name", ["python.md", "modelling.md"])
+def test_the_manual_shows_what_happens(name):
+    page = Path(__file__).parents[3] / "docs" / name
     failed, tried = doctest.testfile(str(page), module_relative=False)
     assert tried > 10 and not failed
 

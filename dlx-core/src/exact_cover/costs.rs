@@ -105,19 +105,20 @@ impl Pricing {
     ) -> Option<Self> {
         let matrix = Arc::clone(&instance.matrix);
         let mut root = Remainder::new(&matrix, instance.start().ok()?, &instance.givens.required);
-        root.merge_followers(&matrix);
-        let ceiling = root.ceiling(&matrix, max_cost);
+        root.merge_followers();
+        let ceiling = root.ceiling(max_cost);
         let wanted = if let Goal::Cheapest(wanted) = question.goal { Some(wanted) } else { None };
         let mut shortlist = Shortlist::new(
-            &matrix,
             &root,
             wanted.map_or(usize::MAX, |k| k as usize),
             ceiling,
             Arc::clone(&budget.signals.memory),
         );
         shortlist.representative = representative;
-        let (most, bounder) =
-            (ceiling - root.spent, Arc::new(Bounder::new(instance, root, shortlist)));
+        let (most, bounder) = (
+            ceiling - root.spent,
+            Arc::new(Bounder::new(root, instance.strategy.clone(), shortlist)),
+        );
         let stored = parse_recipe(recipe).filter(|(_, prices)| prices.len() == matrix.item_count);
         if stored.is_some() {
             // The tree must be the one that was saved.
@@ -131,12 +132,12 @@ impl Pricing {
             stored.unwrap_or_else(|| (shortlist.ceiling(), bounder.root_prices()));
         let recipe = highest.to_string()
             + &String::from_iter(suggested.iter().map(|price| format!(" {price:e}")));
-        let prices = Prices::new(&matrix, &bounder.root, &suggested);
+        let prices = Prices::new(&bounder.root, &suggested);
         // A recipe that belongs to another problem may have any ceiling. Its checkpoint is refused later.
         let allowed = prices
             .scale
             .above_floor(highest.clamp(prices.scale.least_cost(0).min(ceiling) - 1, ceiling));
-        let budgeted = Budgeted::new(&matrix, &bounder.root, &prices, allowed, &instance.strategy);
+        let budgeted = Budgeted::new(&bounder.root, &prices, allowed, &instance.strategy);
         shortlist.govern(&budgeted.allowance, prices.scale);
         Some(Self { budgeted, bounder: wanted.map(|_| bounder), recipe, matrix, most })
     }
@@ -169,8 +170,8 @@ pub(super) fn with_budget_as_item(instance: &Instance, max_cost: Cost) -> Option
     if each <= 0 || root.live.iter().any(|&option| matrix.costs.of(option) != each) {
         return None;
     }
-    let ceiling = root.ceiling(matrix, Some(max_cost));
-    if ceiling == root.ceiling(matrix, None) {
+    let ceiling = root.ceiling(Some(max_cost));
+    if ceiling == root.ceiling(None) {
         return Some(instance.clone());
     }
     let max = u32::try_from((ceiling - root.spent).div_euclid(each)).ok().filter(|&max| max > 0)?;

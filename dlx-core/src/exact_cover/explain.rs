@@ -139,7 +139,7 @@ impl<S, W: Watcher> Search<'_, ExactCover<S>, W> {
         let proof = Givens::default().apply(&whole.matrix).ok().and_then(|start| {
             let shortage = || {
                 prove(
-                    Farkas::new(&whole.matrix, &start, whole.strategy.backend)?,
+                    Farkas::new(&whole.matrix, &start, whole.strategy.backend),
                     whole,
                     &start,
                     &patience(),

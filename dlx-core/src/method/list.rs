@@ -24,7 +24,7 @@ const METHODS: &[(&str, Offer)] = &[
     ("subtrees/1", subtrees::method),
     ("requiring/1", requiring::method),
     ("fold/1", fold::method),
-    ("branch-and-bound/1", |subject| Some(Box::new(subject.bounder?.clone()))),
+    ("branch-and-bound/2", |subject| Some(Box::new(subject.bounder?.clone()))),
 ];
 
 pub(crate) fn methods(subject: &Subject<'_>) -> Vec<Listed<'static>> {

@@ -16,7 +16,7 @@ pub(super) fn weights(subject: &Subject<'_>) -> Option<Box<dyn Method>> {
 
 pub(super) fn shortage(subject: &Subject<'_>) -> Option<Box<dyn Method>> {
     offer(subject, "proof by shortage", |it| {
-        Farkas::new(&it.matrix, it.start().ok()?, it.strategy.backend)
+        Some(Farkas::new(&it.matrix, it.start().ok()?, it.strategy.backend))
     })
 }
 

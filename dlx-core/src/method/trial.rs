@@ -97,7 +97,7 @@ impl Method for Trial {
     }
 
     fn work(&self, turn: &Turn<'_>) -> Outcome {
-        let (state, WalkState { pending, done }) = (&mut *lock(&self.0), (turn.walk)());
+        let (state, WalkState { pending, done, .. }) = (&mut *lock(&self.0), (turn.walk)());
         if !state.prunes(state.leader()) {
             state.saving = (done.tree_size() / done.nodes.max(1) as f64).max(1.0);
         }

@@ -209,7 +209,14 @@ impl<'f> Scheduler<'f> {
         let (began, budget) = (clock.now(), budget.overdraft(grant.ticks));
         let walk = || {
             let walk = &self.lock().walk;
-            WalkState { pending: walk.queue.unsearched(), done: walk.forecaster.done.clone() }
+            let (left, is_foreseen) =
+                walk.forecaster.left().map(|it| (it.ticks, it.is_reliable)).unwrap_or_default();
+            WalkState {
+                pending: walk.queue.unsearched(),
+                done: walk.forecaster.done.clone(),
+                left,
+                is_foreseen,
+            }
         };
         let outcome = match method.work(&Turn { budget: &budget, walk: &walk }) {
             // It may only have been cut short, and must still be live when the run resumes.
@@ -234,6 +241,9 @@ impl<'f> Scheduler<'f> {
             clock.since(began).as_secs_f64(),
         );
         state.shares.note_outlook(grant.place, outlook);
+        if outlook.is_solvable {
+            state.note_solution();
+        }
         // Other threads may have ended the run meanwhile.
         if !state.is_over(&self.task) {
             state.note_outcome(outcome, grant.place, &**method, &self.task);

@@ -187,7 +187,8 @@ impl Shares {
     /// The turns that a thread should try, in order, until it gets one.
     pub fn grants(&self) -> Vec<Grant> {
         let (leader, stake, left) = (self.leader(), self.stake(), self.left());
-        let is_walk_outrun = leader != WALK && left.is_some();
+        let is_walk_outrun =
+            leader != WALK && (left.is_some() || self.accounts[leader].outlook.is_solvable);
         let owed = |(place, account): (usize, &Account)| {
             let allowed = match account.outlook.forecast {
                 // A walk that is sure to end soon need not wait for luck.

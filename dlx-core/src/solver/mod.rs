@@ -108,8 +108,11 @@ impl Solver {
     /// Reports a solution or a dead end, or else says where to branch.
     pub fn settle(&mut self, job: &mut Job<'_>) -> Option<Branch> {
         let position = self.structure.position();
-        if self.has_allowance && position.choices().is_overspent() {
-            return None;
+        if self.has_allowance {
+            job.spend(2 * position.chosen().len());
+            if position.choices().is_overspent() {
+                return None;
+            }
         }
         let branch = position.pick();
         job.spend(position.take_ticks());

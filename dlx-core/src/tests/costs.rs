@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use proptest::sample::{Index, select, subsequence};
 
 use super::puzzles::*;
 use super::setups::*;
 use super::{seeded, symmetries};
+use crate::analysis::prices::cliques;
 use crate::analysis::prices::exact::{Prices, guess};
-use crate::analysis::prices::relaxation::Relaxation;
+use crate::analysis::prices::relaxation::{Basis, Costs, Relaxation};
 use crate::analysis::prices::remainder::Remainder;
 use crate::method::cheapest::bounder::Bounder;
 use crate::method::cheapest::shortlist::Shortlist;
@@ -40,13 +41,26 @@ fn costed(puzzle: impl Strategy<Value = Puzzle>) -> impl Strategy<Value = Puzzle
     })
 }
 
+/// Small enough for brute force, with options so long that the relaxation takes parts of them.
+fn planning() -> impl Strategy<Value = Puzzle> {
+    const OPEN: u32 = u32::MAX;
+    let any = select(&[(1, OPEN), (1, OPEN), (2, OPEN), (1, 2), (2, 3), (0, 1), (1, 1)]);
+    let bounds = prop_oneof![vec(any, 9), Just(vec![(1, OPEN); 9]), Just(vec![(0, 1); 9])];
+    let option = subsequence(Vec::from_iter((0..9).map(|item| (item, 0))), 2..5);
+    (bounds, vec(option, 13)).prop_map(|(bounds, options)| Puzzle {
+        bounds,
+        options,
+        ..Puzzle::default()
+    })
+}
+
 fn puzzle() -> impl Strategy<Value = Puzzle> {
     let is_small = |puzzle: &Puzzle| {
         Setup::plain().search(puzzle, Rule::Fewest).limit(2000).count().unwrap().status
             == Status::Complete
     };
     costed(
-        prop_oneof![3 => small(), 3 => narrow(), 1 => wide()]
+        prop_oneof![3 => small(), 3 => narrow(), 3 => planning(), 1 => wide()]
             .prop_filter("few solutions", is_small),
     )
 }
@@ -103,12 +117,12 @@ proptest! {
     }
 
     #[test]
-    fn branch_and_bound_needs_no_search(puzzle in costed(prop_oneof![small(), narrow()]), wanted in 1..5_usize) {
+    fn branch_and_bound_needs_no_search(puzzle in costed(prop_oneof![small(), narrow(), planning(), planning()]), wanted in select(&[1, 1, 2, 4])) {
         let all = priced(&puzzle);
         let whole = instance(&puzzle);
         let Some(root) = remainder(&whole) else { return Ok(()) };
-        let (given, shortlist) = (root.spent, Shortlist::new(&whole.matrix, &root, wanted, root.ceiling(&whole.matrix, None), Arc::default()));
-        let bounder = Arc::new(Bounder::new(&whole, root, shortlist));
+        let (given, shortlist) = (root.spent, Shortlist::new(&root, wanted, root.ceiling(None), Arc::default()));
+        let bounder = Arc::new(Bounder::new(root, whole.strategy.clone(), shortlist));
         assert!(matches!(finish(&bounder, 2, 1 << 30), Outcome::Counted(_)));
         let costs = &whole.matrix.costs;
         let costs = bounder.shortlist().take().into_iter().map(|options| costs.as_cost(given + costs.sum(options.into_iter())));
@@ -137,8 +151,18 @@ proptest! {
     fn any_prices_give_a_true_bound(puzzle in costed(small()), prices in vec(prop_oneof![-9.0..9.0, any::<f64>(), Just(f64::NAN)], 12)) {
         let forest = instance(&puzzle);
         if let (Some(root), Some((least, _))) = (remainder(&forest), priced(&puzzle).first()) {
-            let bound = Prices::new(&forest.matrix, &root, &prices).scale.least_cost(0);
+            let bound = Prices::new(&root, &prices).scale.least_cost(0);
             assert!(forest.matrix.costs.as_cost(bound) <= *least);
+        }
+    }
+
+    #[test]
+    fn no_solution_has_two_options_of_a_clique(puzzle in prop_oneof![small(), planning()]) {
+        let Some(root) = remainder(&instance(&puzzle)) else { return Ok(()) };
+        let shares = Vec::from_iter(root.live.iter().step_by(2).map(|&option| (option, 0.6)));
+        for clique in cliques::overfilled(&root, &shares, &root.live).0 {
+            let members = |cover: &Vec<usize>| clique.iter().filter(|&&it| cover.contains(&(it as usize))).count();
+            assert!(clique.len() > 1 && puzzle.brute_force().iter().all(|cover| members(cover) <= 1));
         }
     }
 
@@ -168,16 +192,26 @@ pub fn assignment(size: usize) -> (Problem<usize>, Cost) {
 fn the_relaxation_finds_the_best_prices_alike_on_any_cpu() {
     // The larger has enough items for the volume algorithm.
     for (problem, least) in [assignment(12), assignment(101)] {
-        let (matrix, root) = (&problem.matrix, remainder(problem.search().forest.whole()).unwrap());
+        let root = remainder(problem.search().forest.whole()).unwrap();
         let [prices, portable] = [Backend::Auto, Backend::Portable].map(|backend| {
-            let mut relaxation =
-                Relaxation::new(matrix, &root, &guess(matrix, &root), backend).unwrap();
-            assert!(relaxation.solve(&root, &[], root.ceiling(matrix, None), &mut |_| true));
-            relaxation.prices(matrix.item_count)
+            let mut relaxation = Relaxation::new(Costs::new(&root, &guess(&root)).into(), backend);
+            assert!(relaxation.solve(&root, &Basis::default(), root.ceiling(None), &mut |_| true));
+            relaxation.prices()
         });
         assert_eq!(prices, portable);
-        assert_eq!(Cost::new(Prices::new(matrix, &root, &prices).scale.least_cost(0), 0), least);
+        assert_eq!(Cost::new(Prices::new(&root, &prices).scale.least_cost(0), 0), least);
     }
+}
+
+/// A vertex cover of an odd ring, whose relaxation has half of each vertex.
+#[test]
+fn thousands_of_items_are_priced() {
+    const EDGES: usize = 3001;
+    let mut builder = Problem::builder();
+    builder.primary_within(0..EDGES, 1..);
+    (0..EDGES).for_each(|edge| _ = builder.option([edge, (edge + 1) % EDGES]));
+    let cheapest = builder.build().unwrap().search().threads(1).cheapest(1).unwrap();
+    assert_eq!(cheapest.covers[0].options().len(), EDGES.div_ceil(2));
 }
 
 #[test]

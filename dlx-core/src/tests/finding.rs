@@ -90,8 +90,12 @@ fn outcomes(problem: &Problem<usize>, key: &str, turns: usize) -> Vec<Outcome> {
         .into_iter()
         .find(|listed| listed.0 == key)
         .unwrap();
-    let (budget, walk) =
-        (Budget::endless(&signals), &|| WalkState { pending: Vec::new(), done: Work::default() });
+    let (budget, walk) = (Budget::endless(&signals), &|| WalkState {
+        pending: Vec::new(),
+        done: Work::default(),
+        left: Ticks::ZERO,
+        is_foreseen: false,
+    });
     let turn = |_| method.work(&Turn { budget: &budget.part(Ticks::seconds(0.001)), walk });
     (0..turns).map(turn).take_while(|outcome| *outcome != Outcome::GaveUp).collect()
 }

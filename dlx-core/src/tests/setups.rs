@@ -184,7 +184,11 @@ pub fn list(
 }
 
 pub fn take_turn(method: &dyn Method, ticks: Ticks, signals: &Signals<'_>) -> Outcome {
-    let walk = &|| WalkState { pending: vec![Piece::default()], done: Work::default() };
+    let walk = &|| WalkState {
+        pending: vec![Piece::default()],
+        done: Work::default(),
+        is_foreseen: false,
+    };
     method.work(&Turn { budget: &Budget::endless(signals).part(ticks), walk })
 }
 

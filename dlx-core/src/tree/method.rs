@@ -160,6 +160,8 @@ pub(crate) struct Outlook {
     pub is_parallel: bool,
     /// Whether all that it can show is that there is no solution. It is then dropped at the first one.
     pub only_refutes: bool,
+    /// Whether it knows that there is a solution.
+    pub is_solvable: bool,
     /// Whether it holds so much that a checkpoint had better do without it, once another method has been chosen.
     pub is_bulky: bool,
     /// The fewest primary items that any of its attempts has left short of options. This is only for the display.
@@ -195,6 +197,9 @@ pub(crate) struct WalkState {
     pub pending: Vec<Piece>,
     /// What it has done since its tree or its tactic last changed.
     pub done: Work,
+    /// Its forecast, however rough, or zero if it has none; and whether that can be trusted.
+    pub left: Ticks,
+    pub is_foreseen: bool,
 }
 
 /// What came of a turn.

@@ -1,7 +1,7 @@
 //! Prices in integers, and the bound that they prove.
 
 use super::remainder::{MOST_BITS, Remainder};
-use crate::model::matrix::{Bounds, Matrix};
+use crate::model::matrix::Bounds;
 
 /// Every figure is in fine units. A cover costs `floor`, plus
 ///
@@ -36,8 +36,8 @@ impl Scale {
 
 impl Prices {
     /// `suggested` has a price for each item, in the units of the costs. Any at all will do.
-    pub fn new(matrix: &Matrix, rest: &Remainder, suggested: &[f64]) -> Self {
-        let extra_bits = rest.extra_bits;
+    pub fn new(rest: &Remainder, suggested: &[f64]) -> Self {
+        let (matrix, extra_bits) = (&*rest.matrix, rest.extra_bits);
         let spans = Vec::from_iter((0..matrix.item_count as u32).map(|item| rest.span(item)));
         let price = |(span, &price): (&Option<Bounds>, &f64)| {
             let highest = if span.is_some_and(|span| span.min > 0) { 1 << MOST_BITS } else { 0 };
@@ -72,7 +72,8 @@ impl Prices {
 }
 
 /// Prices that take no time to find: each item's is the least that any option pays for each of its items.
-pub(crate) fn guess(matrix: &Matrix, rest: &Remainder) -> Vec<f64> {
+pub(crate) fn guess(rest: &Remainder) -> Vec<f64> {
+    let matrix = &*rest.matrix;
     let mut prices = vec![f64::INFINITY; matrix.item_count];
     let needs = Vec::from_iter(
         (0..matrix.item_count as u32).map(|item| rest.span(item).map(|span| span.min > 0)),

@@ -4,12 +4,9 @@
 //! fillers cannot be done without, the items' prices show why (Farkas's lemma). They are rounded to small whole
 //! weights, and those are checked exactly.
 
-use std::sync::Arc;
-
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::simplex::{Columns, MOST_ROWS, SLOP, Simplex, Variable};
-use super::ticks;
+use super::simplex::{SLOP, Simplex};
 use crate::analysis::proof::{Proof, Prove, Verdict};
 use crate::analysis::shortage::{Shortage, spans};
 use crate::cpu::Backend;
@@ -31,49 +28,29 @@ pub(crate) struct Farkas {
 }
 
 impl Farkas {
-    /// `None` if there are too many items.
-    pub fn new(matrix: &Matrix, start: &Start, backend: Backend) -> Option<Self> {
+    pub fn new(matrix: &Matrix, start: &Start, backend: Backend) -> Self {
         let spans = Vec::from_iter(
             spans(matrix, start).into_iter().zip(0..).filter_map(|(s, k)| Some((s?, k))),
         );
-        let (height, mut row_of) =
-            (Some(spans.len()).filter(|&rows| rows <= MOST_ROWS)?, vec![None; matrix.item_count]);
-        spans
-            .iter()
-            .zip(0..)
-            .for_each(|(&(_, item), row): (&(_, usize), u32)| row_of[item] = Some(row));
+        let (mut simplex, mut row_of) = (Simplex::new(backend), vec![None; matrix.item_count]);
         // The simplex method needs bounds. These are more than is of any use, so no price depends on them.
         let plenty = 1.0 + spans.iter().map(|(span, _)| f64::from(span.min)).fold(0.0, f64::max);
-        let endless = plenty * (1 + matrix.option_count()) as f64;
-
-        let own = (0..height as u32).cycle().take(2 * height);
-        let mut columns =
-            Columns { height, starts: (0..=2 * height as u32).collect(), rows: own.collect() };
-        let mut variables = Vec::new();
+        let (endless, program) =
+            (plenty * (1 + matrix.option_count()) as f64, &mut simplex.program);
+        for (&(span, item), row) in spans.iter().zip(0..) {
+            row_of[item] = Some(row);
+            program.add_row([span.min.into(), f64::from(span.max).min(endless)], 0.0);
+        }
         for ((span, _), row) in spans.iter().zip(0..) {
-            let (min, max) = (f64::from(span.min), f64::from(span.max).min(endless));
-            variables.extend([
-                Variable::new(row, 0.0, -max, -min),
-                Variable::new(height as u32 + row, 1.0, 0.0, min),
-            ]);
+            program.add_variable([row], 1.0, [0.0, span.min.into()]);
         }
         for option in start.live_options() {
             let share = xxh3_64(&option.to_le_bytes()) as f64 / u64::MAX as f64;
-            variables.push(Variable::new(
-                variables.len() as u32,
-                SHAKE * (1.0 + share),
-                0.0,
-                plenty,
-            ));
-            columns
-                .rows
-                .extend(matrix.option(option).iter().filter_map(|cell| row_of[cell.item as usize]));
-            columns.starts.push(columns.rows.len() as u32);
+            let rows = matrix.option(option).iter().filter_map(|cell| row_of[cell.item as usize]);
+            program.add_variable(rows, SHAKE * (1.0 + share), [0.0, plenty]);
         }
-        let mut simplex = Simplex::new(Arc::new(columns), backend);
-        simplex.variables = variables;
-        simplex.restart();
-        Some(Self { simplex, items: spans.into_iter().map(|(_, item)| item).collect() })
+        simplex.start(&[]);
+        Self { simplex, items: spans.into_iter().map(|(_, item)| item).collect() }
     }
 
     fn shortage(
@@ -82,12 +59,10 @@ impl Farkas {
         start: &Start,
         budget: &Budget<'_>,
     ) -> Option<Shortage> {
-        let fillers = &self.simplex.variables[self.items.len()..][..self.items.len()];
-        fillers.iter().find(|filler| filler.value > SLOP)?;
+        let height = self.items.len();
+        self.simplex.values()[height..2 * height].iter().find(|&&filler| filler > SLOP)?;
         // The basis is all that the shaken costs were for.
-        self.simplex.variables[2 * self.items.len()..]
-            .iter_mut()
-            .for_each(|option| option.cost = 0.0);
+        self.simplex.program.costs[2 * height..].fill(0.0);
         let prices = self.simplex.prices();
         let is_whole = |&times: &f64| {
             prices.iter().all(|p| (p * times - (p * times).round()).abs() < NEARLY_WHOLE)
@@ -107,7 +82,7 @@ impl Farkas {
 impl Prove for Farkas {
     fn step(&mut self, matrix: &Matrix, start: &Start, budget: &Budget<'_>) -> Verdict {
         let goes_on = self.simplex.step();
-        budget.charge(ticks(std::mem::take(&mut self.simplex.effort)) + matrix.cells.len() / 2);
+        budget.charge(self.simplex.take_ticks());
         match goes_on {
             true => Verdict::NotYet,
             false => self

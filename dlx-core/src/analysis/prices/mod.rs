@@ -4,15 +4,13 @@
 //! the sum of the prices, plus its options' surpluses. That holds for any prices at all, so floats may
 //! suggest them, and whatever is concluded from them is worked out in integers.
 
+pub(crate) mod cliques;
 pub(crate) mod exact;
+mod factors;
 pub(crate) mod farkas;
-mod inverse;
+mod markowitz;
+mod program;
 pub(crate) mod relaxation;
 pub(crate) mod remainder;
 mod simplex;
 mod volume;
-
-/// The ticks of so many of the simplex method's multiplications, most of which are done in vectors.
-pub(crate) fn ticks(effort: usize) -> usize {
-    3 * effort / 4
-}

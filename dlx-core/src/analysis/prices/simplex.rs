@@ -1,260 +1,391 @@
-//! The dual simplex method, with steepest edges and long steps, for columns of zeros and ones.
+//! The dual simplex method, with steepest edges and long steps.
 //!
-//! It finds the cheapest values, each between two bounds, at which every row adds up to 0. With all variables
-//! bounded, any basis is a place to start: each other variable goes to the bound that its surplus favours.
-//! Nothing relies on its accuracy.
+//! With all variables bounded, any basis is a place to start: each other variable goes to the bound that its surplus
+//! favours. Nothing relies on its accuracy.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::sync::Arc;
+use super::factors::Factors;
+use super::markowitz::NEGLIGIBLE;
+use super::program::{Lists, Program};
+use crate::cpu::{Backend, Instructions};
 
-use super::inverse::Inverse;
-use crate::cpu::Backend;
-
-/// The inverse of a basis has this many rows and columns at most: 50 MB.
-pub(super) const MOST_ROWS: usize = 2500;
 /// A value may lie this far outside its bounds, and a surplus be this far on the wrong side of 0.
 pub(super) const SLOP: f64 = 1e-7;
 pub(super) const SURPLUS_SLOP: f64 = 1e-9;
 const SMALLEST_PIVOT: f64 = 1e-6;
-/// The inverse is made afresh when a pivot's two values differ by this share.
+/// The factors are made afresh when a pivot's two values differ by this share.
 const MOST_DRIFT: f64 = 1e-7;
+const LEAST_WEIGHT: f64 = 1e-4;
 
-/// The variables. The first are the columns of the identity.
-pub(super) struct Columns {
-    pub height: usize,
-    pub starts: Vec<u32>,
-    pub rows: Vec<u32>,
+/// A variable of the basis.
+#[derive(Clone, Copy)]
+pub(super) struct Basic {
+    pub variable: u32,
+    /// About the square of the length of its row of the inverse.
+    pub weight: f64,
 }
 
-impl Columns {
-    #[inline]
-    pub fn of(&self, variable: u32) -> &[u32] {
-        let variable = variable as usize;
-        &self.rows[self.starts[variable] as usize..self.starts[variable + 1] as usize]
-    }
-
-    #[inline]
-    pub fn times(&self, variable: u32, row: &[f64]) -> f64 {
-        self.of(variable).iter().map(|&place| row[place as usize]).sum()
-    }
+/// All that a step changes, but for the factors.
+#[derive(Default)]
+struct Point {
+    /// By row of the basis.
+    basis: Vec<u32>,
+    values: Vec<f64>,
+    lowers: Vec<f64>,
+    uppers: Vec<f64>,
+    weights: Vec<f64>,
+    /// By variable. The side is 1 at the lower bound and -1 at the upper, and 0 if it is basic or cannot move.
+    surpluses: Vec<f64>,
+    sides: Vec<f64>,
+    cost: f64,
 }
 
-/// A variable that is in play. All others stay at 0.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Variable {
-    pub column: u32,
-    pub cost: f64,
-    pub lower: f64,
-    pub upper: f64,
-    pub value: f64,
-    surplus: f64,
-    is_basic: bool,
-}
-
-impl Variable {
-    pub fn new(column: u32, cost: f64, lower: f64, upper: f64) -> Self {
-        Self { column, cost, lower, upper, value: lower, surplus: 0.0, is_basic: false }
-    }
-
-    /// How far it lies above its bounds, or below if that is negative.
-    fn excess(&self) -> f64 {
-        self.value - self.value.clamp(self.lower, self.upper)
+impl Point {
+    fn copy(&mut self, other: &Self) {
+        self.basis.clone_from(&other.basis);
+        self.values.clone_from(&other.values);
+        self.lowers.clone_from(&other.lowers);
+        self.uppers.clone_from(&other.uppers);
+        self.weights.clone_from(&other.weights);
+        self.surpluses.clone_from(&other.surpluses);
+        self.sides.clone_from(&other.sides);
+        self.cost = other.cost;
     }
 }
 
-#[derive(Clone)]
+#[derive(Default)]
 pub(super) struct Simplex {
-    pub columns: Arc<Columns>,
-    pub variables: Vec<Variable>,
-    /// The column in each place of the basis, and its place among the variables.
-    pub basis: Vec<u32>,
-    places: Vec<usize>,
-    inverse: Inverse,
+    /// After a change it must be [started](Self::start) again.
+    pub program: Program,
+    /// The variables of each row that can move.
+    rows: Lists,
+    factors: Factors,
+    point: Point,
     backend: Backend,
-    /// In multiplications.
-    pub effort: usize,
+    scratch: Scratch,
+}
+
+/// Kept for its memory.
+#[derive(Default)]
+struct Scratch {
+    saved: Point,
+    /// The leaving row of the inverse, and how fast each variable brings the leaving one back as it rises.
+    row: Vec<f64>,
+    pulls: Vec<f64>,
+    /// The lengths of the step at which surpluses change their signs, each with its variable.
+    breakpoints: Vec<(f64, u32)>,
+    /// Side by side and then solved: the entering column, the leaving row, and what the flips add to each row.
+    columns: Vec<[f64; 4]>,
+    solved: [Vec<f64>; 3],
+}
+
+enum Step {
+    Taken,
+    /// All values are within their bounds, or rounding has left no way to bring them there.
+    Optimal,
+    Drifted,
 }
 
 impl Simplex {
-    pub fn new(columns: Arc<Columns>, backend: Backend) -> Self {
-        let (basis, places) = ((0..columns.height as u32).collect(), vec![0; columns.height]);
-        let inverse = Inverse::identity(columns.height, backend);
-        Self { columns, variables: Vec::new(), basis, places, inverse, backend, effort: 0 }
+    pub fn new(backend: Backend) -> Self {
+        Self { backend, ..Self::default() }
     }
 
-    /// Changes to another basis, or as much of it as is not singular.
-    pub fn install(&mut self, wanted: &[u32]) {
-        let [mut wanted, mut present] = [wanted, &self.basis].map(<[u32]>::to_vec);
-        wanted.sort_unstable();
-        present.sort_unstable();
-        let is_spare = |column| wanted.binary_search(column).is_err();
-        let mut spare =
-            Vec::from_iter((0..present.len()).filter(|&row| is_spare(&self.basis[row])));
-        for &entering in wanted.iter().filter(|column| present.binary_search(column).is_err()) {
-            let column = self.solve_for(entering);
-            let size = |&place: &usize| column[spare[place]].abs();
-            let best = (0..spare.len()).max_by(|a, b| size(a).total_cmp(&size(b)));
-            if let Some(place) = best.filter(|place| size(place) > SMALLEST_PIVOT) {
-                let row = spare.swap_remove(place);
-                self.effort += self.inverse.pivot(row, &column);
-                self.basis[row] = entering;
-            }
+    /// The ticks since this was last asked.
+    pub fn take_ticks(&mut self) -> usize {
+        std::mem::take(&mut self.factors.effort)
+    }
+
+    /// Begins at as much of a basis as is not singular.
+    pub fn start(&mut self, basis: &[Basic]) {
+        let Program { height, columns, bounds, .. } = &self.program;
+        let can_move =
+            |&variable: &u32| bounds[variable as usize][0] < bounds[variable as usize][1];
+        self.rows.transpose(columns, (0..columns.count() as u32).filter(can_move), *height);
+        self.factors.effort += 2 * columns.size();
+        // A slack that may be anywhere leaves its row as empty as it may be.
+        self.point.sides =
+            Vec::from_iter((0..bounds.len()).map(|it| if it < *height { -1.0 } else { 1.0 }));
+        self.scratch.columns.resize(*height, [0.0; 4]);
+        self.refactor(basis);
+    }
+
+    /// Makes the factors afresh, and from them all values and surpluses.
+    fn refactor(&mut self, wanted: &[Basic]) {
+        let Program { height, columns, bounds, .. } = &self.program;
+        let mut weights = vec![1.0; bounds.len()];
+        wanted.iter().for_each(|basic| weights[basic.variable as usize] = basic.weight);
+        let wanted = Vec::from_iter(wanted.iter().map(|basic| basic.variable));
+        let basis = self.factors.make(columns, *height, &wanted).to_vec();
+        let of_basis =
+            |of: &dyn Fn(usize) -> f64| Vec::from_iter(basis.iter().map(|&it| of(it as usize)));
+        self.point.weights = of_basis(&|variable| weights[variable]);
+        [self.point.lowers, self.point.uppers] = [0, 1].map(|end| of_basis(&|it| bounds[it][end]));
+        self.point.basis = basis;
+
+        let (prices, point) = (self.prices(), &mut self.point);
+        let Program { columns, costs, bounds, .. } = &self.program;
+        let surplus = |(variable, cost): (u32, &f64)| cost - columns.weigh(variable, &prices);
+        point.surpluses = (0..).zip(costs).map(surplus).collect();
+        for ((side, &surplus), [lower, upper]) in
+            point.sides.iter_mut().zip(&point.surpluses).zip(bounds)
+        {
+            let is_content = *side != 0.0 && *side * surplus >= -SURPLUS_SLOP;
+            *side = if lower == upper {
+                0.0
+            } else if is_content {
+                *side
+            } else {
+                surplus.signum()
+            };
         }
+        point.values = vec![0.0; point.basis.len()];
+        point.basis.iter().for_each(|&variable| point.sides[variable as usize] = 0.0);
+        for (variable, value) in (0..).zip(self.values()).filter(|&(_, value)| value != 0.0) {
+            columns
+                .of(variable)
+                .iter()
+                .for_each(|&row| self.scratch.columns[row as usize][0] -= value);
+        }
+        self.factors.solve(&mut self.scratch.columns, [&mut self.point.values]);
+        self.point.cost = self.values().iter().zip(costs).map(|(value, cost)| value * cost).sum();
+        self.factors.effort += columns.size() + 10 * costs.len() + 500;
+    }
+
+    pub fn refresh(&mut self) {
+        if self.factors.updates() > 0 {
+            self.refactor(&self.basis());
+        }
+    }
+
+    pub fn basis(&self) -> Vec<Basic> {
+        let basics = self.point.basis.iter().zip(&self.point.weights);
+        basics.map(|(&variable, &weight)| Basic { variable, weight }).collect()
     }
 
     /// One for each row.
-    pub fn prices(&self) -> Vec<f64> {
-        let mut prices = vec![0.0; self.columns.height];
-        for (row, &place) in self.places.iter().enumerate() {
-            let Some(cost) = Some(self.variables[place].cost).filter(|&cost| cost != 0.0) else {
-                continue;
-            };
-            prices
-                .iter_mut()
-                .zip(self.inverse.row(row))
-                .for_each(|(sum, entry)| *sum += cost * entry);
-        }
+    pub fn prices(&mut self) -> Vec<f64> {
+        let mut prices =
+            Vec::from_iter(self.point.basis.iter().map(|&it| self.program.costs[it as usize]));
+        let places = (0..prices.len() as u32).collect();
+        self.factors.solve_transposed(&mut prices, places);
         prices
     }
 
-    /// Works out all values and surpluses, once the variables or the basis have changed. All of the basis must
-    /// be among the variables.
-    pub fn restart(&mut self) {
-        self.variables.sort_unstable_by_key(|variable| variable.column);
+    /// One for each variable.
+    pub fn values(&self) -> Vec<f64> {
+        let at_bound = |(bounds, &side): (&[f64; 2], &f64)| bounds[usize::from(side < 0.0)];
+        let mut values =
+            Vec::from_iter(self.program.bounds.iter().zip(&self.point.sides).map(at_bound));
+        let basics = self.point.basis.iter().zip(&self.point.values);
+        basics.for_each(|(&variable, &value)| values[variable as usize] = value);
+        values
+    }
 
-        self.variables.iter_mut().for_each(|variable| variable.is_basic = false);
-        for (place, &column) in self.places.iter_mut().zip(&self.basis) {
-            *place = self.variables.partition_point(|variable| variable.column < column);
-            (self.variables[*place].is_basic, self.variables[*place].value) = (true, 0.0);
-        }
-        let (prices, mut sums) = (self.prices(), vec![0.0; self.columns.height]);
-        for variable in self.variables.iter_mut().filter(|variable| !variable.is_basic) {
-            let Variable { column, lower, upper, .. } = *variable;
-            variable.surplus = variable.cost - self.columns.times(column, &prices);
-            variable.value = if variable.surplus < -SURPLUS_SLOP { upper } else { lower };
-            self.columns.of(column).iter().for_each(|&row| sums[row as usize] += variable.value);
-        }
-        self.offset(&sums);
-        self.effort += 2 * sums.len().pow(2) + 16 * self.variables.len();
+    /// What the values cost. It rises with each step, and no values within the bounds cost less.
+    pub fn cost(&self) -> f64 {
+        self.point.cost
     }
 
     /// Brings one basic variable into bounds. Returns false if all are, or if rounding has left no way.
     pub fn step(&mut self) -> bool {
-        let steepness = |row: usize| {
-            let excess = self.variables[self.places[row]].excess();
-            if excess.abs() > SLOP { excess * excess / self.inverse.norms[row] } else { 0.0 }
-        };
-        let steepest = (0..self.basis.len())
-            .map(|row| (steepness(row), row))
-            .max_by(|a, b| a.0.total_cmp(&b.0));
-        let Some((_, row)) = steepest.filter(|&(steepness, _)| steepness > 0.0) else {
-            return false;
-        };
-        let (leaving, excess) = (self.places[row], self.variables[self.places[row]].excess());
-        // How fast each variable brings the leaving one back as it rises.
-        let pull = |variable: &Variable| {
-            let is_free = !variable.is_basic && variable.lower < variable.upper;
-            if is_free {
-                excess.signum() * self.columns.times(variable.column, self.inverse.row(row))
-            } else {
-                0.0
-            }
-        };
-        let pulls = Vec::from_iter(self.variables.iter().map(pull));
-        self.effort += 16 * pulls.len();
-        let Some((entering, flipped)) = self.ratio_test(&pulls, excess.abs()) else { return false };
-        let column = self.solve_for(self.variables[entering].column);
-        if (column[row] * excess.signum() / pulls[entering] - 1.0).abs() > MOST_DRIFT {
-            return self.rebuild();
+        if self.factors.are_stale() {
+            self.refresh();
         }
-
-        let length = (self.variables[entering].surplus / pulls[entering]).max(0.0);
-        self.variables
-            .iter_mut()
-            .zip(pulls)
-            .for_each(|(variable, pull)| variable.surplus -= length * pull);
-        self.flip(&flipped);
-        let Variable { lower, upper, value, .. } = self.variables[leaving];
-        let bound = if excess > 0.0 { upper } else { lower };
-        let rise = (value - bound) / column[row];
-        self.places
-            .iter()
-            .zip(&column)
-            .for_each(|(&place, entry)| self.variables[place].value -= rise * entry);
-        let (surplus, is_basic) = (-length * excess.signum(), false);
-        self.variables[leaving] =
-            Variable { value: bound, surplus, is_basic, ..self.variables[leaving] };
-        self.variables[entering].value += rise;
-        self.variables[entering].is_basic = true;
-        (self.basis[row], self.places[row]) = (self.variables[entering].column, entering);
-        self.effort += self.inverse.pivot(row, &column);
-        true
+        match self.try_step() {
+            Step::Taken => true,
+            Step::Drifted if self.factors.updates() > 0 => {
+                self.refresh();
+                true
+            }
+            Step::Optimal | Step::Drifted => false,
+        }
     }
 
-    /// The variable to enter the basis, and those that go to their other bounds on the way.
-    fn ratio_test(&self, pulls: &[f64], mut excess: f64) -> Option<(usize, Vec<usize>)> {
-        let breakpoint = |(place, (variable, &pull)): (usize, (&Variable, &f64))| {
-            let helps =
-                pull.abs() > SMALLEST_PIVOT && (pull > 0.0) == (variable.value == variable.lower);
-            // The bits of floats that are not negative are in their order.
-            helps.then(|| Reverse(((variable.surplus / pull).max(0.0).abs().to_bits(), place)))
-        };
-        let breakpoints = self.variables.iter().zip(pulls).enumerate().filter_map(breakpoint);
-        let (mut breakpoints, mut flipped) = (BinaryHeap::from_iter(breakpoints), Vec::new());
-        let (length, mut entering) = loop {
-            let Reverse((length, place)) = breakpoints.pop()?;
-            excess -=
-                pulls[place].abs() * (self.variables[place].upper - self.variables[place].lower);
-            if excess <= SLOP {
-                break (f64::from_bits(length), place);
+    /// The cost after at most so many `steps` with some variables held at a value, or once it is over `cutoff`. All
+    /// that is then forgotten.
+    pub fn probe(
+        &mut self,
+        held: impl Iterator<Item = u32>,
+        value: f64,
+        steps: usize,
+        cutoff: f64,
+    ) -> f64 {
+        self.scratch.saved.copy(&self.point);
+        let (updates, point) = (self.factors.updates(), &mut self.point);
+        for variable in held {
+            // One that is at its other bound is left there, which only makes the guess worse.
+            let side = std::mem::take(&mut point.sides[variable as usize]);
+            if let Some(row) =
+                (side == 0.0).then(|| point.basis.iter().position(|&it| it == variable)).flatten()
+            {
+                (point.lowers[row], point.uppers[row]) = (value, value);
             }
-            flipped.push(place);
-        };
-        // Of those that tie, the largest pivot is the safest.
-        while let Some(Reverse((later, place))) = breakpoints.pop()
-            && f64::from_bits(later) <= length + SURPLUS_SLOP
+        }
+        for _ in 0..steps {
+            if self.point.cost > cutoff || !matches!(self.try_step(), Step::Taken) {
+                break;
+            }
+        }
+        self.factors.rewind(updates);
+        self.factors.effort += self.point.sides.len();
+        std::mem::swap(&mut self.point, &mut self.scratch.saved);
+        self.scratch.saved.cost
+    }
+
+    fn try_step(&mut self) -> Step {
+        crate::with_cpu!(self.backend, |cpu| cpu.run(
+            #[inline(always)]
+            || {
+                self.factors.effort += 200 + 3 * self.point.basis.len() + self.point.sides.len();
+                let Some((row, excess)) = self.steepest_row() else { return Step::Optimal };
+                self.find_pulls(row, excess.signum());
+                let Some(entering) = self.ratio_test(excess.abs()) else { return Step::Optimal };
+                self.pivot(row, excess, entering)
+            }
+        ))
+    }
+
+    /// The row to leave the basis, and how far its value lies above its bounds, or below if that is negative.
+    #[inline(always)]
+    fn steepest_row(&self) -> Option<(usize, f64)> {
+        let Point { values, lowers, uppers, weights, .. } = &self.point;
+        let (mut best, mut steepest) = (None, 0.0);
+        for (row, (((&value, &lower), &upper), &weight)) in
+            values.iter().zip(lowers).zip(uppers).zip(weights).enumerate()
         {
-            entering = if pulls[place].abs() > pulls[entering].abs() { place } else { entering };
+            let (above, below) = (value - upper, lower - value);
+            let excess = if above > below { above } else { below } - SLOP;
+            if excess * excess.abs() > steepest * weight {
+                (best, steepest) = (
+                    Some((row, if above > below { above } else { -below })),
+                    excess * excess / weight,
+                );
+            }
         }
-        Some((entering, flipped))
+        best
     }
 
-    fn flip(&mut self, places: &[usize]) {
-        let mut sums = vec![0.0; self.columns.height];
-        for &place in places {
-            let Variable { column, lower, upper, ref mut value, .. } = self.variables[place];
-            let other = if *value == lower { upper } else { lower };
-            let rise = other - std::mem::replace(value, other);
-            self.columns.of(column).iter().for_each(|&row| sums[row as usize] += rise);
+    #[inline(always)]
+    fn find_pulls(&mut self, leaving: usize, sign: f64) {
+        let Scratch { row, pulls, columns, .. } = &mut self.scratch;
+        for (vector, length) in [(&mut *row, columns.len()), (pulls, self.point.sides.len())] {
+            vector.clear();
+            vector.resize(length, 0.0);
         }
-        self.offset(&sums);
-    }
-
-    /// Moves the basic variables so that they make up for these changes to the rows.
-    fn offset(&mut self, sums: &[f64]) {
-        let sums = Vec::from_iter((0..).zip(sums.iter().copied()).filter(|&(_, sum)| sum != 0.0));
-        if !sums.is_empty() {
-            let changes = self.inverse.times(sums.iter().copied());
-            self.places
-                .iter()
-                .zip(changes)
-                .for_each(|(&place, change)| self.variables[place].value -= change);
-            self.effort += 4 * sums.len() * self.places.len();
+        row[leaving] = 1.0;
+        self.factors.solve_transposed(row, vec![leaving as u32]);
+        for (place, &entry) in (0..).zip(&*row).filter(|(_, entry)| entry.abs() > NEGLIGIBLE) {
+            let variables = self.rows.of(place);
+            variables.iter().for_each(|&variable| pulls[variable as usize] += sign * entry);
+            self.factors.effort += 4 + variables.len() * 2 / 3;
         }
     }
 
-    fn solve_for(&self, column: u32) -> Vec<f64> {
-        self.inverse.times(self.columns.of(column).iter().map(|&row| (row, 1.0)))
+    /// The variable to enter the basis. Those that go to their other bounds on the way are left as the breakpoints.
+    #[inline(always)]
+    fn ratio_test(&mut self, excess: f64) -> Option<u32> {
+        let (Scratch { pulls, breakpoints, .. }, Point { surpluses, sides, .. }) =
+            (&mut self.scratch, &self.point);
+        let reach = |variable: u32| {
+            let [lower, upper] = self.program.bounds[variable as usize];
+            pulls[variable as usize].abs() * (upper - lower)
+        };
+        breakpoints.clear();
+        // The step cannot pass a variable that takes up all the excess by itself.
+        let mut longest = f64::MAX;
+        for (variable, ((&pull, &side), &surplus)) in
+            (0..).zip(pulls.iter().zip(sides).zip(surpluses))
+        {
+            let (pull, surplus) = (pull * side, surplus * side);
+            if (pull > SMALLEST_PIVOT) & (surplus <= longest * pull) {
+                let length = (surplus / pull).max(0.0);
+                breakpoints.push((length, variable));
+                if reach(variable) >= excess - SLOP {
+                    longest = longest.min(length + SURPLUS_SLOP / pull);
+                }
+            }
+        }
+        self.factors.effort += 10 * breakpoints.len();
+        breakpoints.retain(|&(length, _)| length <= longest);
+        // The bits of floats that are not negative are in their order.
+        breakpoints.sort_unstable_by_key(|&(length, variable)| (length.abs().to_bits(), variable));
+        let mut left = excess;
+        let flips = breakpoints.iter().position(|&(_, variable)| {
+            left -= reach(variable);
+            left <= SLOP
+        })?;
+        // Of those that tie, the largest pivot is the safest.
+        let (length, mut entering) = breakpoints[flips];
+        for &(_, other) in
+            breakpoints[flips..].iter().take_while(|it| it.0 <= length + SURPLUS_SLOP)
+        {
+            entering = if pulls[other as usize].abs() > pulls[entering as usize].abs() {
+                other
+            } else {
+                entering
+            };
+        }
+        breakpoints.truncate(flips);
+        Some(entering)
     }
 
-    /// Makes the inverse afresh. Returns false if it was fresh already, since nothing would then change.
-    fn rebuild(&mut self) -> bool {
-        let (basis, norms) = (self.basis.clone(), self.inverse.norms.clone());
-        let fresh = Self::new(Arc::clone(&self.columns), self.backend);
-        (self.basis, self.inverse) = (fresh.basis, fresh.inverse);
-        self.install(&basis);
-        self.restart();
-        self.inverse.norms != norms
+    #[inline(always)]
+    fn pivot(&mut self, row: usize, excess: f64, entering: u32) -> Step {
+        let Self { program, factors, point, scratch, .. } = self;
+        let Scratch { row: inverse_row, pulls, breakpoints, columns, solved, .. } = scratch;
+        let rise_of = |variable: u32, sides: &[f64]| {
+            let [lower, upper] = program.bounds[variable as usize];
+            sides[variable as usize] * (upper - lower)
+        };
+        let mut weight = 0.0;
+        for (values, &entry) in columns.iter_mut().zip(&*inverse_row) {
+            (values[1], weight) = (entry, weight + entry * entry);
+        }
+        program.columns.of(entering).iter().for_each(|&row| columns[row as usize][0] = 1.0);
+        for &(_, variable) in &*breakpoints {
+            let rise = rise_of(variable, &point.sides);
+            program.columns.of(variable).iter().for_each(|&row| columns[row as usize][2] += rise);
+        }
+        factors.solve(columns, solved.each_mut());
+        let ([column, products, flips], pull) = (&*solved, pulls[entering as usize]);
+        let pivot = column[row];
+        if (pivot * excess.signum() / pull - 1.0).abs() > MOST_DRIFT {
+            return Step::Drifted;
+        }
+
+        let length = (point.surpluses[entering as usize] / pull).max(0.0);
+        point
+            .surpluses
+            .iter_mut()
+            .zip(&*pulls)
+            .for_each(|(surplus, pull)| *surplus -= length * pull);
+        point.cost += length * excess.abs();
+        for &(_, variable) in &*breakpoints {
+            point.cost += point.surpluses[variable as usize] * rise_of(variable, &point.sides);
+            point.sides[variable as usize] *= -1.0;
+        }
+        let rise = (excess - flips[row]) / pivot;
+        for ((value, flip), entry) in point.values.iter_mut().zip(flips).zip(column) {
+            *value -= flip + rise * entry;
+        }
+        // The recurrence of Forrest and Goldfarb (1992).
+        for ((own, product), entry) in point.weights.iter_mut().zip(products).zip(column) {
+            let ratio = entry * (1.0 / pivot);
+            let new = *own + ratio * (ratio * weight - 2.0 * product);
+            *own = if new > LEAST_WEIGHT { new } else { LEAST_WEIGHT };
+        }
+        let leaving = std::mem::replace(&mut point.basis[row], entering) as usize;
+        point.surpluses[leaving] = -length * excess.signum();
+        point.sides[leaving] =
+            if point.lowers[row] < point.uppers[row] { -excess.signum() } else { 0.0 };
+        let (bounds, side) = (
+            program.bounds[entering as usize],
+            std::mem::take(&mut point.sides[entering as usize]),
+        );
+        [point.lowers[row], point.uppers[row]] = bounds;
+        point.values[row] = bounds[usize::from(side < 0.0)] + rise;
+        point.weights[row] = (weight / (pivot * pivot)).max(LEAST_WEIGHT);
+        factors.update(row, column);
+        Step::Taken
     }
 }

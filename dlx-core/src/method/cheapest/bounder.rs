@@ -1,32 +1,35 @@
 //! Branch and bound, as a method: its nodes, and the threads' turns at them.
 //!
-//! A thread dives, since that finds solutions and keeps its basis of use. When a dive ends it goes on from the
-//! node with the least bound, which is what raises the bound of the whole.
+//! A thread goes on down from a node that it has divided, since that finds solutions, until the bound there has risen
+//! well above the least. It then goes on from the node with the least bound, which is what raises that of the whole.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use super::branching::Side;
 use super::cut::Cut;
-use super::explorer::{Explorer, Node, Setting};
+use super::dives::Dives;
+use super::explorer::{Explored, Explorer, Node, Role, Setting};
 use super::shortlist::Shortlist;
 use crate::analysis::prices::exact::{Prices, guess};
-use crate::analysis::prices::relaxation::{Relaxation, WarmStart};
+use crate::analysis::prices::relaxation::{Basis, Costs, Relaxation};
 use crate::analysis::prices::remainder::Remainder;
-use crate::analysis::prices::ticks;
 use crate::count::Count;
 use crate::effort::budget::{Budget, Ticks};
 use crate::engine::rules::Branching;
 use crate::engine::tactic::Pruning;
 use crate::findings::CostBounds;
-use crate::schedule::constants::{LONGEST_TURN, TURN_SHARE};
+use crate::schedule::constants::{GROWTH, HORIZON, LONGEST_TURN, TURN_SHARE};
 use crate::solver::candidate::SHORT_LOOKAHEAD;
-use crate::solver::instance::Instance;
-use crate::tree::method::{Forecast, Method, Outcome, Outlook, Turn, lock};
+use crate::solver::strategy::Strategy;
+use crate::tree::method::{Forecast, Method, Outcome, Outlook, Turn, WalkState, lock};
 
 /// Prices are strong if they leave at most this share of the options.
 const STRONG: f64 = 0.25;
 /// The simplex method needs about so many ticks for each cell of a problem that it suits.
 const TICKS_A_CELL: usize = 300;
+const ROUNDS_OF_CLIQUES: u8 = 8;
 
 pub(crate) struct Bounder {
     setting: Setting,
@@ -38,40 +41,44 @@ pub(crate) struct Bounder {
 
 #[derive(Default)]
 struct State {
-    /// Every node that is not closed, by its bound and then newest first. One that a thread has is `None`.
+    /// Every node that is not closed. One that a thread has is `None`.
     nodes: BTreeMap<Key, Option<Node>>,
-    dives: Vec<Key>,
-    /// Each new thread gets a copy of the root's. `None` if the problem has too many items to be relaxed.
-    fresh: Option<Relaxation>,
+    /// The children that threads are to go on with.
+    plunges: Vec<Key>,
+    dives: Dives,
     idle: Vec<Explorer>,
-    /// Those of the first node, so far.
+    /// Those of the first node, so far, while it has no cliques.
     root_prices: Option<Vec<f64>>,
     is_root_divided: bool,
+    is_walk_foreseen: bool,
+    walk_left: Ticks,
+    added: u64,
     explored: u64,
     searched: u64,
     spent: Ticks,
-    /// The live options of the latest node.
+    /// The live options of the latest node, and about the memory that it takes.
     options: usize,
+    bytes: usize,
 }
 
-type Key = (i128, std::cmp::Reverse<u64>);
+/// By the bound, then by a guess at the relaxation's cost in finer units, and then the newest first.
+type Key = (i128, i128, Reverse<u64>);
 
 impl Bounder {
-    pub fn new(instance: &Instance, root: Remainder, shortlist: Shortlist) -> Self {
-        let (matrix, mut strategy) = (Arc::clone(&instance.matrix), instance.strategy.clone());
+    pub fn new(root: Remainder, mut strategy: Strategy, shortlist: Shortlist) -> Self {
         // Its searches are too brief for a trial. This tactic has done best on crew schedules.
         if !std::mem::replace(&mut strategy.is_explicit, true) {
             (strategy.branching, strategy.pruning) =
                 (Branching::Weighted, Pruning::ahead(SHORT_LOOKAHEAD));
         }
-        let guess = guess(&matrix, &root);
-        let bound = shortlist.round_up(Prices::new(&matrix, &root, &guess).scale.least_cost(0));
-        let fresh = Relaxation::new(&matrix, &root, &guess, strategy.backend);
-        let (options, root) = (root.live.len(), Arc::new(root));
-        let mut state = State { fresh, options, ..State::default() };
-        state.add(Node { bound, rest: Arc::clone(&root), cut: None, basis: Arc::new([]) });
+        let guess = guess(&root);
+        let bound = shortlist.round_up(Prices::new(&root, &guess).scale.least_cost(0));
+        let (costs, root) = (Costs::new(&root, &guess).into(), Arc::new(root));
+        let mut state = State { options: root.live.len(), ..State::default() };
+        let (rest, role) = (Arc::clone(&root), Role::Root(ROUNDS_OF_CLIQUES));
+        state.add(Node { bound, rest, side: None, basis: Arc::default(), estimate: 0.0, role });
         Self {
-            setting: Setting { matrix, strategy, shortlist },
+            setting: Setting { costs, strategy, shortlist },
             root,
             guess,
             state: Mutex::new(state),
@@ -82,13 +89,30 @@ impl Bounder {
         &self.setting.shortlist
     }
 
+    /// Offers a solution from elsewhere, without the options that it does not need.
+    pub fn offer(&self, options: &[u32]) {
+        let mut whole = self.root.bare();
+        options.iter().for_each(|&option| whole.choose(option));
+        self.shortlist().offer(whole.into_needed().into_iter());
+    }
+
+    /// Whether its own first attempts at a solution are over, or slow in coming.
+    pub fn has_dived_in_vain(&self) -> bool {
+        let state = lock(&self.state);
+        state.dives.have_failed() || state.spent > self.head_start() * HORIZON
+    }
+
     /// How many solutions are on the shortlist, and what is known of the cheapest.
     pub fn standing(&self, is_complete: bool) -> (Count, CostBounds) {
         // The bound is read first, since a solution is offered before the bound passes it.
-        let open =
-            lock(&self.state).nodes.keys().next().map(|&(bound, _)| bound).filter(|_| !is_complete);
+        let open = lock(&self.state)
+            .nodes
+            .keys()
+            .next()
+            .map(|&(bound, ..)| bound)
+            .filter(|_| !is_complete);
         let (count, best) = self.shortlist().standing();
-        let as_cost = |units| self.setting.matrix.costs.as_cost(units);
+        let as_cost = |units| self.root.matrix.costs.as_cost(units);
         let bounds = CostBounds {
             best: best.map(as_cost),
             bound: open.into_iter().chain(best).min().map(as_cost),
@@ -98,25 +122,27 @@ impl Bounder {
 
     /// Solves the relaxation of the whole problem, as far as the budget allows.
     pub fn price_the_root(&self, budget: &Budget<'_>, heartbeat: &dyn Fn()) {
-        let state = &mut *lock(&self.state);
-        let Some(mut relaxation) = state.fresh.take() else { return };
-        let mut charged = relaxation.effort();
-        relaxation.solve(&self.root, &[], self.shortlist().ceiling(), &mut |effort| {
+        let mut relaxation =
+            Relaxation::new(Arc::clone(&self.setting.costs), self.setting.strategy.backend);
+        relaxation.solve(&self.root, &Basis::default(), self.shortlist().ceiling(), &mut |ticks| {
             heartbeat();
-            budget.lasts_after(ticks(effort - std::mem::replace(&mut charged, effort)))
+            budget.lasts_after(ticks)
         });
-        state.root_prices = Some(relaxation.prices(self.setting.matrix.item_count));
+        lock(&self.state).root_prices = Some(relaxation.prices());
     }
 
     /// This is enough for most problems that it suits.
     fn head_start(&self) -> Ticks {
-        LONGEST_TURN * TURN_SHARE + Ticks::from(TICKS_A_CELL * self.setting.matrix.cells.len())
+        LONGEST_TURN * TURN_SHARE + Ticks::from(TICKS_A_CELL * self.root.matrix.cells.len())
     }
 
-    /// Explores nodes on the caller's thread, until there are none or its head start is spent.
+    /// Explores nodes on the caller's thread, until there are none or its head start is spent. That is longer while it
+    /// is yet to dive for a first solution.
     pub fn work_alone(&self, budget: &Budget<'_>, heartbeat: &dyn Fn()) {
-        let budget = budget.part(self.head_start());
-        while !budget.is_spent()
+        let budget = budget.part(self.head_start() * GROWTH * GROWTH);
+        let has_tried =
+            || self.shortlist().standing().0 > 0 || lock(&self.state).dives.have_failed();
+        while !(budget.is_spent() || budget.spent() >= self.head_start() && has_tried())
             && self.explore_one(&budget.part(LONGEST_TURN * TURN_SHARE)) == Outcome::Going
         {
             heartbeat();
@@ -125,9 +151,7 @@ impl Bounder {
 
     /// The best so far for the whole problem, as floats.
     pub fn root_prices(&self) -> Vec<f64> {
-        let floor = |suggested: &&Vec<f64>| {
-            Prices::new(&self.setting.matrix, &self.root, suggested).scale.floor
-        };
+        let floor = |suggested: &&Vec<f64>| Prices::new(&self.root, suggested).scale.floor;
         lock(&self.state)
             .root_prices
             .iter()
@@ -138,64 +162,70 @@ impl Bounder {
     }
 
     fn explore_one(&self, budget: &Budget<'_>) -> Outcome {
-        let (setting, began) = (&self.setting, budget.spent());
+        let (setting, began, ceiling) = (&self.setting, budget.spent(), self.shortlist().ceiling());
         let mut state = lock(&self.state);
-        let Some((key, node)) = state.take(setting.shortlist.ceiling()) else {
-            return if state.nodes.is_empty() {
-                Outcome::Counted(Count::default())
-            } else {
-                Outcome::Idle
-            };
-        };
-        let has_room = budget.signals.memory.allows(state.memory(setting.matrix.item_count), 2);
-        let explorer = state.idle.pop().or_else(|| state.fresh.clone().map(Explorer::new));
-        let Some(mut explorer) = explorer.filter(|_| has_room) else {
-            state.nodes.insert(key, Some(node));
-            return if has_room { Outcome::GaveUp } else { Outcome::ShortOfMemory };
-        };
-        state.options = node.rest.live.len();
+        state.nodes.split_off(&(ceiling + 1, i128::MIN, Reverse(u64::MAX)));
+        if state.nodes.is_empty() {
+            return Outcome::Counted(Count::default());
+        } else if !budget.signals.memory.allows(state.nodes.len() * state.bytes, 2) {
+            return Outcome::ShortOfMemory;
+        }
+        let Some((key, node)) = state.take(ceiling) else { return Outcome::Idle };
+        let mut explorer = state.idle.pop().unwrap_or_else(|| Explorer::new(&self.root, setting));
+        let is_plain = node.rest.matrix.item_count == self.root.matrix.item_count;
         drop(state);
-        let searched = explorer.searched;
-        let children = explorer.explore(node, setting, budget);
+        let explored = explorer.explore(node, setting, budget);
 
-        let mut state = lock(&self.state);
-        if !state.is_root_divided {
-            state.root_prices = Some(explorer.relaxation.prices(setting.matrix.item_count));
-            state.is_root_divided = children.len() != 1;
-            if children.len() > 1 {
-                state.fresh = Some(explorer.relaxation.clone());
+        let (state, ticks) = (&mut *lock(&self.state), budget.spent() - began);
+        if is_plain && !state.is_root_divided {
+            state.root_prices = Some(explorer.relaxation.prices());
+        }
+        state.searched += std::mem::take(&mut explorer.near_floor.nodes);
+        (state.spent, state.explored) = (state.spent + ticks, state.explored + 1);
+        state.idle.push(explorer);
+        match key {
+            Some(key) => state.replace(key, explored, self.shortlist()),
+            None => {
+                state.dives.note(explored.children, ticks, self.shortlist().ceiling() < ceiling)
             }
         }
-        state.nodes.remove(&key);
-        state.searched += explorer.searched - searched;
-        state.idle.push(explorer);
-        let dive = Vec::from_iter(children.into_iter().map(|child| state.add(child))).pop();
-        state.dives.extend(dive);
-        state.spent += budget.spent() - began;
         if state.nodes.is_empty() { Outcome::Counted(Count::default()) } else { Outcome::Going }
     }
 }
 
 impl State {
     fn add(&mut self, node: Node) -> Key {
-        self.explored += 1;
-        let key = (node.bound, std::cmp::Reverse(self.explored));
+        let Remainder { live, matrix, chosen, .. } = &*node.rest;
+        // Siblings share what they hold.
+        self.bytes = 200
+            + (4 * (live.len() + chosen.len()) + 8 * matrix.item_count + node.basis.bytes()) / 2;
+        (self.added, self.options) = (self.added + 1, live.len());
+        let estimate = node.estimate + node.side.map_or(0.0, |side| side.gain);
+        let key = (node.bound, (1024.0 * estimate) as i128, Reverse(self.added));
         self.nodes.insert(key, Some(node));
         key
     }
 
-    fn take(&mut self, ceiling: i128) -> Option<(Key, Node)> {
-        self.nodes.split_off(&(ceiling + 1, std::cmp::Reverse(u64::MAX)));
-        let dive = std::iter::from_fn(|| self.dives.pop())
-            .find(|key| self.nodes.get(key).is_some_and(Option::is_some));
-        let key = dive
-            .or_else(|| self.nodes.iter().find(|(_, node)| node.is_some()).map(|(key, _)| *key))?;
-        Some((key, self.nodes.get_mut(&key)?.take()?))
+    fn replace(&mut self, key: Key, explored: Explored, shortlist: &Shortlist) {
+        self.nodes.remove(&key);
+        self.is_root_divided |= explored.children.len() != 1;
+        self.dives.offer(&explored, self.spent, shortlist);
+        let last = Vec::from_iter(explored.children.into_iter().map(|child| self.add(child))).pop();
+        self.plunges.extend(last);
     }
 
-    /// A guess, from the latest node. Siblings share what they hold.
-    fn memory(&self, items: usize) -> usize {
-        self.nodes.len() * (4 * self.options + 24 * items + 200)
+    /// The next node. That of a dive has no key.
+    fn take(&mut self, ceiling: i128) -> Option<(Option<Key>, Node)> {
+        if let Some(node) = self.dives.take() {
+            return Some((None, node));
+        }
+        let least = self.nodes.keys().next()?.0;
+        let is_near = |key: &Key| key.0 - least <= (ceiling - least) / 2;
+        let plunge = std::iter::from_fn(|| self.plunges.pop())
+            .find(|key| is_near(key) && self.nodes.get(key).is_some_and(Option::is_some));
+        let key = plunge
+            .or_else(|| self.nodes.iter().find(|(_, node)| node.is_some()).map(|(key, _)| *key))?;
+        Some((Some(key), self.nodes.get_mut(&key)?.take()?))
     }
 }
 
@@ -205,16 +235,20 @@ impl Method for Arc<Bounder> {
         "branch and bound".to_owned()
     }
 
-    /// Nothing foretells the size of its tree. Where prices are weak, it guesses that it is half done.
+    /// Nothing foretells the size of its tree. Where the walk may well be quicker, it guesses that it is half done.
     fn outlook(&self) -> Outlook {
-        let state = lock(&self.state);
-        let is_only_hope = !state.is_root_divided && self.shortlist().standing().0 == 0;
+        let (state, is_solvable) = (lock(&self.state), self.shortlist().standing().0 > 0);
         let is_strong = state.options as f64 <= STRONG * self.root.live.len() as f64;
+        // Even a rough forecast shows when the walk is hopeless. And the prices of the root soon say little where an item takes several options.
+        let is_walk_lost = !state.is_walk_foreseen
+            && (!is_solvable
+                || state.walk_left > state.spent * HORIZON * HORIZON
+                || self.root.matrix.bounds.iter().any(|bounds| bounds.max > 1));
         let is_favourite =
-            is_only_hope || is_strong || state.spent < self.head_start() || state.nodes.is_empty();
+            is_strong || is_walk_lost || state.spent < self.head_start() || state.nodes.is_empty();
         let forecast =
             if is_favourite { Forecast::Favourite(None) } else { Forecast::Guess(state.spent) };
-        Outlook { forecast, is_parallel: true, ..Outlook::default() }
+        Outlook { forecast, is_parallel: true, is_solvable, ..Outlook::default() }
     }
 
     fn nodes(&self) -> u64 {
@@ -222,46 +256,59 @@ impl Method for Arc<Bounder> {
         state.explored + state.searched
     }
 
+    /// Dives and pseudocosts are left out. Every node has the same cliques.
     fn save(&self) -> Option<Vec<u8>> {
         let state = lock(&self.state);
-        let nodes =
-            state.nodes.values().flatten().map(|node| {
-                (node.bound, &node.rest.chosen, &node.rest.live, node.cut, &*node.basis)
+        let cliques =
+            state.nodes.values().flatten().next().map(|node| {
+                node.rest.matrix.options_by_item().split_off(self.root.matrix.item_count)
             });
-        let warm_start = state.idle.last().map(|explorer| explorer.relaxation.warm_start());
+        let nodes = state.nodes.values().flatten().map(|node| {
+            let (rest, cut) = (&node.rest, node.side.map(|side| side.cut));
+            (node.bound, node.estimate.to_bits(), &rest.chosen, &rest.live, cut, &*node.basis)
+        });
+        let (cliques, nodes) = (cliques.unwrap_or_default(), Vec::from_iter(nodes));
         borsh::to_vec(&(
-            Vec::from_iter(nodes),
-            warm_start,
+            self.setting.costs.first_prices(),
+            cliques,
+            nodes,
             state.is_root_divided,
-            state.options,
             state.spent,
         ))
         .ok()
     }
 
     fn restore(&self, saved: &[u8], _: &Budget<'_>) -> Option<()> {
-        type SavedNode = (i128, Vec<u32>, Vec<u32>, Option<Cut>, Vec<u32>);
-        let state = &mut *lock(&self.state);
-        let (nodes, warm_start): (Vec<SavedNode>, Option<WarmStart>);
-        (nodes, warm_start, state.is_root_divided, state.options, state.spent) =
+        type SavedNode = (i128, u64, Vec<u32>, Vec<u32>, Option<Cut>, Basis);
+        let (state, mut root) = (&mut *lock(&self.state), self.root.bare());
+        let (prices, cliques, nodes): (Vec<f64>, Vec<Vec<u32>>, Vec<SavedNode>);
+        (prices, cliques, nodes, state.is_root_divided, state.spent) =
             borsh::from_slice(saved).ok()?;
-        state
-            .fresh
-            .as_mut()
-            .zip(warm_start)
-            .into_iter()
-            .for_each(|(fresh, start)| fresh.start_warm(start));
+        self.setting.costs.restore_first_prices(prices);
+        root.add_cliques(&cliques);
+        let rounds = if cliques.is_empty() { ROUNDS_OF_CLIQUES } else { 0 };
+        let role = if state.is_root_divided { Role::Branch } else { Role::Root(rounds) };
         state.nodes.clear();
-        for (bound, chosen, live, cut, basis) in nodes.into_iter().rev() {
-            let mut rest = self.root.bare();
-            chosen.into_iter().for_each(|option| rest.choose(&self.setting.matrix, option));
+        for (bound, estimate, chosen, live, cut, basis) in nodes.into_iter().rev() {
+            let mut rest = root.bare();
+            chosen.into_iter().for_each(|option| rest.choose(option));
             rest.live = live;
-            state.add(Node { bound, rest: rest.into(), cut, basis: basis.into() });
+            let (side, estimate) = (cut.map(Side::plain), f64::from_bits(estimate));
+            state.add(Node { bound, rest: rest.into(), side, basis: basis.into(), estimate, role });
         }
         Some(())
     }
 
     fn work(&self, turn: &Turn<'_>) -> Outcome {
-        self.explore_one(turn.budget)
+        let WalkState { left, is_foreseen, .. } = (turn.walk)();
+        let mut state = lock(&self.state);
+        (state.walk_left, state.is_walk_foreseen) = (left, is_foreseen);
+        drop(state);
+        loop {
+            let outcome = self.explore_one(turn.budget);
+            if outcome != Outcome::Going || turn.budget.is_spent() {
+                return outcome;
+            }
+        }
     }
 }

@@ -10,7 +10,7 @@ use crate::analysis::prices::remainder::Remainder;
 use crate::engine::allowance::Allowance;
 use crate::model::assembly::Assembly;
 use crate::model::givens::Givens;
-use crate::model::matrix::{Bounds, Cell, Matrix};
+use crate::model::matrix::{Bounds, Cell};
 use crate::solver::instance::Instance;
 use crate::solver::memo::Memo;
 use crate::solver::strategy::Strategy;
@@ -42,14 +42,8 @@ struct Draft {
 
 impl Budgeted {
     /// It has every cover of `rest` that lies at most `budget` above the floor, and may have dearer ones.
-    pub fn new(
-        matrix: &Matrix,
-        rest: &Remainder,
-        prices: &Prices,
-        budget: i128,
-        strategy: &Strategy,
-    ) -> Self {
-        let mut draft = Draft::default();
+    pub fn new(rest: &Remainder, prices: &Prices, budget: i128, strategy: &Strategy) -> Self {
+        let (matrix, mut draft) = (&rest.matrix, Draft::default());
         let items = (0..matrix.item_count as u32).map(|item| {
             let (span, price) = (rest.span(item), prices.of_items[item as usize]);
             match span.filter(|span| span.max > 0 && (matrix.is_primary(item) || price != 0)) {

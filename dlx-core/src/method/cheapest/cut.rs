@@ -1,7 +1,8 @@
 //! How branch and bound divides the solutions of a node in two.
 
+use std::collections::BTreeMap;
+
 use borsh::{BorshDeserialize, BorshSerialize};
-use foldhash::HashMap;
 
 use crate::analysis::prices::remainder::Remainder;
 use crate::model::matrix::{Bounds, Matrix};
@@ -21,18 +22,16 @@ pub(super) enum Cut {
     Without(u32),
 }
 
+pub(super) fn is_partial(share: f64) -> bool {
+    (NEARLY..1.0 - NEARLY).contains(&share)
+}
+
 impl Cut {
-    /// The divisions that split the relaxation's optimum most evenly, each by the side that it leans to.
-    pub fn candidates(
-        matrix: &Matrix,
-        rest: &Remainder,
-        shares: &[(u32, f64)],
-        most: usize,
-    ) -> Vec<Self> {
-        let is_partial = |share: f64| (NEARLY..1.0 - NEARLY).contains(&share);
-        let mut pairs = HashMap::<_, f64>::default();
-        for &(option, share) in shares.iter().filter(|&&(_, share)| is_partial(share)) {
-            let items = matrix.option(option).iter().map(|cell| cell.item);
+    /// The sides that join, of the divisions that split the relaxation's optimum, each with the share that obeys it.
+    pub fn candidates(rest: &Remainder, shares: &[(u32, f64)]) -> Vec<(Self, f64)> {
+        let (partial, mut pairs) = (shares.iter().filter(|it| is_partial(it.1)), BTreeMap::new());
+        for &(option, share) in partial.clone() {
+            let items = rest.matrix.option(option).iter().map(|cell| cell.item);
             let exact = Vec::from_iter(
                 items.filter(|&item| rest.span(item) == Some(Bounds::ONCE)).take(16),
             );
@@ -43,17 +42,17 @@ impl Cut {
             }
         }
         let mut cuts = Vec::from_iter(pairs.into_iter().filter(|&(_, share)| is_partial(share)));
+        // Pairs of items that the same options have make the same division.
+        cuts.sort_by(|a, b| a.1.total_cmp(&b.1));
+        cuts.dedup_by_key(|cut| cut.1);
         if cuts.is_empty() {
-            cuts.extend(shares.iter().map(|&(option, share)| (Self::With(option), share)));
+            cuts.extend(partial.map(|&(option, share)| (Self::With(option), share)));
         }
-        cuts.sort_by(|a, b| (a.1 - 0.5).abs().total_cmp(&(b.1 - 0.5).abs()).then(a.0.cmp(&b.0)));
-        let leaning =
-            |(cut, share): (Self, f64)| if share < 0.5 - NEARLY { cut.other() } else { cut };
-        let mut cuts = Vec::from_iter(cuts.into_iter().take(most).map(leaning));
-        cuts.extend(
-            rest.live.first().filter(|_| cuts.is_empty()).map(|&option| Self::With(option)),
-        );
         cuts
+    }
+
+    pub fn joins(self) -> bool {
+        matches!(self, Self::Together(..) | Self::With(_))
     }
 
     pub fn other(self) -> Self {
@@ -65,21 +64,33 @@ impl Cut {
         }
     }
 
-    /// An option that it names must be live.
-    pub fn apply(self, matrix: &Matrix, rest: &mut Remainder) {
-        let mut live = std::mem::take(&mut rest.live);
-        let of_both = |option, items: [u32; 2]| {
+    fn allows(self, matrix: &Matrix, option: u32) -> bool {
+        let of_both = |items: [u32; 2]| {
             matrix.option(option).iter().filter(|cell| items.contains(&cell.item)).count()
         };
         match self {
-            Self::Together(a, b) => live.retain(|&option| of_both(option, [a, b]) != 1),
-            Self::Apart(a, b) => live.retain(|&option| of_both(option, [a, b]) != 2),
-            Self::With(chosen) => {
-                rest.choose(matrix, chosen);
-                live.retain(|&option| option != chosen && rest.fits(matrix, option));
-            }
-            Self::Without(gone) => live.retain(|&option| option != gone),
+            Self::Together(a, b) => of_both([a, b]) != 1,
+            Self::Apart(a, b) => of_both([a, b]) != 2,
+            Self::With(other) | Self::Without(other) => option != other,
         }
-        rest.live = live;
+    }
+
+    /// Those of some `options` that it decides by itself, and whether it chooses them or rules them out.
+    pub fn decided(self, rest: &Remainder, options: &[u32]) -> (Vec<u32>, bool) {
+        match self {
+            Self::With(option) | Self::Without(option) => (vec![option], self.joins()),
+            _ => (
+                options.iter().copied().filter(|&it| !self.allows(&rest.matrix, it)).collect(),
+                false,
+            ),
+        }
+    }
+
+    /// An option that it names must be live.
+    pub fn apply(self, rest: &mut Remainder) {
+        match self {
+            Self::With(option) => rest.take_all([option].into_iter()),
+            _ => rest.live.retain(|&option| self.allows(&rest.matrix, option)),
+        }
     }
 }

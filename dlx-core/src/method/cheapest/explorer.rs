@@ -1,27 +1,23 @@
-//! One thread's work on a node of branch and bound: price it, search near its floor, and divide it.
+//! One thread's work on a node of branch and bound: price it, look for solutions near its floor, and divide it.
 
 use std::sync::Arc;
 
-use super::budgeted::Budgeted;
-use super::cut::Cut;
+use super::branching::{Pseudocosts, Side};
+use super::cut::{Cut, is_partial};
+use super::near_floor::NearFloor;
+use super::rounding::{by_promise, offer_greedily, offer_if_whole};
 use super::shortlist::Shortlist;
+use crate::analysis::prices::cliques;
 use crate::analysis::prices::exact::Prices;
-use crate::analysis::prices::relaxation::Relaxation;
+use crate::analysis::prices::relaxation::{Basis, Costs, Relaxation};
 use crate::analysis::prices::remainder::Remainder;
-use crate::analysis::prices::ticks;
-use crate::effort::budget::{Budget, Ticks};
-use crate::model::matrix::Matrix;
-use crate::schedule::constants::{BACK_OFF, GROWTH, LONGEST_TURN, SHORTEST_TURN};
+use crate::effort::budget::Budget;
 use crate::solver::strategy::Strategy;
-use crate::tree::job::{Job, Limits, Taken};
-use crate::tree::piece::Piece;
-use crate::tree::walker::Walker;
 
-/// The ticks of a pass over the live options in exact integers, for each of their cells.
-const TICKS_A_CELL: usize = 12;
-/// So many divisions of a node are compared, each side by so many steps of the simplex method.
-const CANDIDATES: usize = 20;
-const PROBING_STEPS: usize = 5;
+/// The ticks of working out the prices in exact integers, for each cell of a live option.
+const TICKS_A_CELL: usize = 3;
+/// Rounding and cliques look at so many of the likeliest options for each item.
+const LIKELY_AN_ITEM: usize = 8;
 
 /// Some solutions, none of which costs less than `bound` unless it has been offered.
 #[derive(Clone)]
@@ -29,195 +25,166 @@ pub(super) struct Node {
     pub bound: i128,
     /// Its parent's, which the cut has yet to be applied to.
     pub rest: Arc<Remainder>,
-    pub cut: Option<Cut>,
-    pub basis: Arc<[u32]>,
+    pub side: Option<Side>,
+    pub basis: Arc<Basis>,
+    /// What its parent's relaxation cost.
+    pub estimate: f64,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// The whole problem, which may still get so many rounds of cliques.
+    Root(u8),
+    Branch,
+    /// It is part of a dive, which only looks for solutions. Other nodes have all of those too.
+    Dive,
 }
 
 /// What all threads know.
 pub(super) struct Setting {
-    pub matrix: Arc<Matrix>,
+    pub costs: Arc<Costs>,
     pub strategy: Strategy,
     pub shortlist: Shortlist,
 }
 
+/// What has become of a node.
+#[derive(Default)]
+pub(super) struct Explored {
+    /// The nodes that take its place, the one to go on with last.
+    pub children: Vec<Node>,
+    /// The options that its relaxation has, if it was divided.
+    pub shares: Vec<(u32, f64)>,
+}
+
 pub(super) struct Explorer {
     pub relaxation: Relaxation,
-    /// How far above a floor a search is likely to get.
-    reach: i128,
-    has_failed: bool,
-    /// What searches may still take. They get as much as pricing has taken.
-    credit: Ticks,
-    /// The relaxation's effort that has been charged for.
-    charged: usize,
-    /// The nodes that searches have taken.
-    pub searched: u64,
+    pub near_floor: NearFloor,
+    pseudocosts: Pseudocosts,
+    /// How many nodes to pass before the next is rounded, and how many were passed before the last.
+    rounding: (u32, u32),
 }
 
 impl Explorer {
-    pub fn new(relaxation: Relaxation) -> Self {
-        let (credit, charged) = (SHORTEST_TURN * GROWTH * GROWTH, relaxation.effort());
-        Self { relaxation, reach: 0, has_failed: false, credit, charged, searched: 0 }
+    pub fn new(root: &Remainder, setting: &Setting) -> Self {
+        let relaxation = Relaxation::new(Arc::clone(&setting.costs), setting.strategy.backend);
+        Self {
+            relaxation,
+            near_floor: NearFloor::new(root, setting.shortlist.wanted),
+            pseudocosts: Pseudocosts::default(),
+            rounding: (0, 0),
+        }
     }
 
-    /// Charges for the latest work of the relaxation, and for so many passes over the live options.
-    fn charge(&mut self, passes: usize, rest: &Remainder, matrix: &Matrix, budget: &Budget<'_>) {
-        let effort = self.relaxation.effort()
-            - std::mem::replace(&mut self.charged, self.relaxation.effort());
-        budget.charge(ticks(effort) + passes * TICKS_A_CELL * cells(rest, matrix));
-    }
-
-    /// Returns the nodes that take its place, the one to go on with last. If the budget is spent before the node
-    /// is priced, that is the node itself.
-    pub fn explore(&mut self, node: Node, setting: &Setting, budget: &Budget<'_>) -> Vec<Node> {
-        let Setting { matrix, shortlist, .. } = setting;
+    /// If the budget is spent before the node is priced, it takes its own place.
+    pub fn explore(&mut self, node: Node, setting: &Setting, budget: &Budget<'_>) -> Explored {
+        let (shortlist, began) = (&setting.shortlist, budget.spent());
         let mut rest = Arc::unwrap_or_clone(node.rest);
-        node.cut.inspect(|cut| cut.apply(matrix, &mut rest));
-        // With many items a turn would be over as soon as it had begun.
-        let (began, least) = (budget.spent(), self.charged + 4 * self.relaxation.effort_to_begin());
-        let goes_on = &mut |effort| {
-            let lasts =
-                budget.lasts_after(ticks(effort - std::mem::replace(&mut self.charged, effort)));
-            lasts || effort < least && !budget.signals.should_stop()
-        };
+        node.side.inspect(|side| side.cut.apply(&mut rest));
+        // Taking it up again costs about as much as some steps, so it may outlast a short turn.
+        let least = budget.overdraft((100 * rest.cells_of(rest.live.len())).into());
+        let goes_on = &mut |ticks| least.lasts_after(ticks) || !budget.is_spent();
         let is_solved = self.relaxation.solve(&rest, &node.basis, shortlist.ceiling(), goes_on);
-        self.charge(2, &rest, matrix, budget);
-        self.credit += budget.spent() - began;
-        let basis = self.relaxation.basis().into();
+        let (basis, estimate) = (self.relaxation.basis().into(), self.relaxation.cost());
+        budget.charge(self.relaxation.take_ticks() + TICKS_A_CELL * rest.cells_of(rest.live.len()));
+        let again = |rest: Remainder, basis, bound, role| {
+            let node = Node { bound, rest: rest.into(), side: None, basis, estimate, role };
+            Explored { children: vec![node], ..Explored::default() }
+        };
         if !is_solved {
-            return vec![Node { bound: node.bound, rest: rest.into(), cut: None, basis }];
+            return again(rest, basis, node.bound, node.role);
+        } else if let Some(side) = node.side.filter(|_| node.role == Role::Branch) {
+            let gain = estimate.min(shortlist.ceiling() as f64) - node.estimate;
+            self.pseudocosts.note(side.cut, side.distance, gain);
         }
-        let prices = Prices::new(matrix, &rest, &self.relaxation.prices(matrix.item_count));
-        let mut bound = node.bound.max(prices.scale.least_cost(0));
-        let mut shares = self.relaxation.shares();
-        offer_if_whole(&rest, &shares, setting);
-        self.search_near_floor(&rest, &prices, &mut bound, setting, budget);
-        let (bound, ceiling) = (shortlist.round_up(bound), shortlist.ceiling());
+        let prices = Prices::new(&rest, &self.relaxation.prices());
+        let (mut bound, mut shares) =
+            (node.bound.max(prices.scale.least_cost(0)), self.relaxation.shares());
+        if bound <= shortlist.ceiling() {
+            self.round(&rest, &shares, &prices, shortlist, budget);
+        }
+        self.near_floor.earn(budget.spent() - began);
+        self.near_floor.search(&rest, &prices, &mut bound, setting, budget);
+        let (bound, ceiling, began) =
+            (shortlist.round_up(bound), shortlist.ceiling(), budget.spent());
         if bound > ceiling {
-            return Vec::new();
+            return Explored::default();
         }
 
+        let likely = matches!(node.role, Role::Root(1..)).then(|| likely(&rest, &shares, &prices));
         let (most, mut surpluses) = (prices.scale.above_floor(ceiling), prices.surpluses.iter());
         rest.live.retain(|_| surpluses.next().is_some_and(|&surplus| surplus <= most));
         shares.retain(|(option, _)| rest.live.binary_search(option).is_ok());
-        let (began, cuts) = (budget.spent(), Cut::candidates(matrix, &rest, &shares, CANDIDATES));
-        let passes = cuts.len() / 2;
-        let Some(cut) = self.strongest(cuts, &rest, setting, budget) else {
-            offer_if_whole(&rest, &[], setting);
-            return Vec::new();
-        };
-        self.charge(passes, &rest, matrix, budget);
-        self.credit += budget.spent() - began;
-        let parent = Node { bound, rest: rest.into(), cut: None, basis };
-        [cut.other(), cut].map(|cut| Node { cut: Some(cut), ..parent.clone() }).into()
-    }
-
-    /// The division whose two sides raise the bound most, as far as a few steps of the simplex method show.
-    fn strongest(
-        &mut self,
-        cuts: Vec<Cut>,
-        rest: &Remainder,
-        setting: &Setting,
-        budget: &Budget<'_>,
-    ) -> Option<Cut> {
-        if cuts.len() <= 1 {
-            return cuts.first().copied();
+        if let (Role::Root(rounds), Some(likely)) = (node.role, likely) {
+            let (cliques, ticks) = cliques::overfilled(&rest, &shares, &likely);
+            budget.charge(ticks);
+            if !cliques.is_empty() {
+                budget.charge(TICKS_A_CELL * rest.matrix.cells.len());
+                rest.add_cliques(&cliques);
+                return again(rest, basis, bound, Role::Root(rounds - 1));
+            }
         }
-        let (base, ceiling) = (self.relaxation.cost(rest), setting.shortlist.ceiling());
-        let mut gain = |cut: Cut| {
-            let mut side = rest.clone();
-            cut.apply(&setting.matrix, &mut side);
-            (self.relaxation.probe(&side, PROBING_STEPS).min(ceiling as f64) - base).max(0.0)
-                + 1e-6 * base.abs()
+        let sides = match node.role {
+            Role::Dive => dive(&rest, &shares),
+            _ => self.pseudocosts.best(
+                &Cut::candidates(&rest, &shares),
+                &rest,
+                &mut self.relaxation,
+                ceiling,
+                budget,
+            ),
         };
-        let scored = cuts.into_iter().take_while(|_| !budget.signals.should_stop()).map(|cut| {
-            let gains = [cut, cut.other()].map(&mut gain);
-            (gains[0] * gains[1], if gains[0] <= gains[1] { cut } else { cut.other() })
-        });
-        let best = scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cut)| cut);
-        best.or(rest.live.first().map(|&option| Cut::With(option)))
+        budget.charge(self.relaxation.take_ticks());
+        self.near_floor.earn(budget.spent() - began);
+        // With whole shares, the node may still have other solutions, or colours that clash.
+        let any = shares
+            .iter()
+            .map(|it| it.0)
+            .chain(rest.live.iter().copied())
+            .find(|it| rest.live.binary_search(it).is_ok());
+        let whole = |option| [Cut::Without(option), Cut::With(option)].map(Side::plain);
+        let Some(sides) = sides.or(any.map(whole)) else {
+            offer_if_whole(&rest, &[], shortlist);
+            return Explored::default();
+        };
+        let role = if node.role == Role::Dive { Role::Dive } else { Role::Branch };
+        let parent = Node { bound, rest: rest.into(), side: None, basis, estimate, role };
+        Explored {
+            children: sides.map(|side| Node { side: Some(side), ..parent.clone() }).into(),
+            shares,
+        }
     }
 
-    /// Offers the covers that lie ever further above the floor, while that is cheap, and raises `bound` past them.
-    fn search_near_floor(
+    /// Greedy rounding is tried the more seldom, the longer it has been of no use.
+    fn round(
         &mut self,
         rest: &Remainder,
+        shares: &[(u32, f64)],
         prices: &Prices,
-        bound: &mut i128,
-        setting: &Setting,
+        shortlist: &Shortlist,
         budget: &Budget<'_>,
     ) {
-        let Setting { matrix, strategy, shortlist } = setting;
-        while *bound <= shortlist.ceiling()
-            && self.credit > Ticks::ZERO
-            && !budget.signals.should_stop()
-        {
-            let (least, most) =
-                (prices.scale.above_floor(*bound), prices.scale.above_floor(shortlist.ceiling()));
-            if self.reach == 0 {
-                self.reach = first_reach(prices).max(least).max(1);
-            }
-            // A search that would close the node is worth a little more risk.
-            let is_near = most as f64 <= (1.0 + 2.0 * BACK_OFF) * self.reach as f64;
-            let height = if is_near { most } else { self.reach.max(least).min(most) };
-            let budgeted = Budgeted::new(matrix, rest, prices, height, strategy);
-            shortlist.govern(&budgeted.allowance, prices.scale);
-            let offer = |words: &[u32]| {
-                shortlist.offer(budgeted.options(words));
-                Taken::Kept
-            };
-            // It cannot be taken up again, so it may outlast the turn.
-            let attempt = budget.overdraft(Ticks::ENDLESS);
-            attempt.charge(
-                4 * rest.live.len() + 8 * TICKS_A_CELL * budgeted.instance.matrix.cells.len(),
-            );
-            let limits = Limits { ticks: self.credit.min(LONGEST_TURN), ..Limits::NONE };
-            let mut job = Job::new(&attempt, limits, Some(Box::new(offer)));
-            let left =
-                Walker::new(budgeted.instance.new_cursor()).search(&Piece::default(), &mut job);
-            self.searched += job.finish().nodes;
-            self.credit = (self.credit - attempt.spent()).max(Ticks::ZERO);
-
-            if !matches!(left, Ok(None)) {
-                let reach = self.reach.min(height) as f64 * (1.0 - BACK_OFF);
-                (self.reach, self.has_failed) = (reach as i128 + 1, true);
-                return;
-            }
-            *bound = shortlist.round_up(prices.scale.least_cost(height + 1));
-            // Until one has failed, the reach is surely too short.
-            let growth = 1.0 + BACK_OFF * if self.has_failed { 1.0 / GROWTH } else { GROWTH };
-            self.reach = self.reach.max((height as f64 * growth) as i128);
-            if self.has_failed {
-                return;
-            }
+        offer_if_whole(rest, shares, shortlist);
+        let ((wait, waited), before) = (&mut self.rounding, shortlist.ceiling());
+        if *wait > 0 {
+            return *wait -= 1;
         }
+        let likely = likely(rest, shares, prices);
+        budget.charge(20 * rest.live.len() + rest.cells_of(likely.len()));
+        offer_greedily(rest, likely.into_iter(), shortlist);
+        *waited = if shortlist.ceiling() < before { 0 } else { *waited + 1 };
+        *wait = *waited / 8;
     }
 }
 
-/// About how many cells the live options have.
-fn cells(rest: &Remainder, matrix: &Matrix) -> usize {
-    rest.live.len() * matrix.cells.len() / matrix.option_count().max(1)
+fn likely(rest: &Remainder, shares: &[(u32, f64)], prices: &Prices) -> Vec<u32> {
+    by_promise(rest, shares, prices, LIKELY_AN_ITEM * rest.matrix.primary_count())
 }
 
-/// Far enough for half as many options again as there are items, which is about how many have no surplus.
-fn first_reach(prices: &Prices) -> i128 {
-    let mut surpluses = prices.surpluses.clone();
-    let place = 3 * prices.of_items.len() / 2;
-    if place < surpluses.len() { *surpluses.select_nth_unstable(place).1 } else { 0 }
-}
-
-/// Offers the options that the relaxation has more than half of, if they make a solution.
-fn offer_if_whole(
-    rest: &Remainder,
-    shares: &[(u32, f64)],
-    Setting { matrix, shortlist, .. }: &Setting,
-) {
-    let mut whole = rest.bare();
-    for &(option, _) in shares.iter().filter(|&&(_, share)| share > 0.5) {
-        if whole.fits(matrix, option) {
-            whole.choose(matrix, option);
-        }
-    }
-    if whole.is_solved(matrix) {
-        shortlist.offer(whole.chosen.into_iter());
-    }
+/// A dive tries the option that the relaxation has most of, short of the whole.
+fn dive(rest: &Remainder, shares: &[(u32, f64)]) -> Option<[Side; 2]> {
+    let partial =
+        shares.iter().filter(|it| is_partial(it.1) && rest.live.binary_search(&it.0).is_ok());
+    let &(option, _) = partial.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some([Cut::Without(option), Cut::With(option)].map(Side::plain))
 }

@@ -19,7 +19,7 @@ pub(crate) type Representative = Box<dyn Fn(&[u32]) -> Vec<u32> + Send + Sync>;
 
 pub(crate) struct Shortlist {
     matrix: Arc<Matrix>,
-    wanted: usize,
+    pub wanted: usize,
     memory: Arc<Memory>,
     /// What the givens cost. Every solution costs that and a multiple of `step`.
     given: i128,
@@ -38,13 +38,8 @@ struct State {
 }
 
 impl Shortlist {
-    pub fn new(
-        matrix: &Arc<Matrix>,
-        root: &Remainder,
-        wanted: usize,
-        ceiling: i128,
-        memory: Arc<Memory>,
-    ) -> Self {
+    pub fn new(root: &Remainder, wanted: usize, ceiling: i128, memory: Arc<Memory>) -> Self {
+        let matrix = &root.matrix;
         let step = root.live.iter().fold(0, |step, &option| match step {
             1 => 1,
             _ => matrix.costs.of(option).gcd(&step),
@@ -122,6 +117,11 @@ impl Shortlist {
     pub fn standing(&self) -> (usize, Option<i128>) {
         let entries = &lock(&self.state).entries;
         (entries.len(), entries.first().map(|&(cost, _)| cost))
+    }
+
+    /// The options of the cheapest, ascending.
+    pub fn best(&self) -> Option<Box<[u32]>> {
+        lock(&self.state).entries.first().map(|(_, options)| options.clone())
     }
 
     pub fn save(&self) -> Vec<Box<[u32]>> {
