@@ -140,13 +140,16 @@ impl Sampler<'_> {
         stage.span = (span.0, 0.0);
         Ranker { forest: counter, threads: 1, signals, watcher: stage }
             .work(&scheduler, Scheduler::has_chosen)?;
-        stage.span = span;
-        let goes_on = &mut |share| {
-            stage.report(share, None);
-            !stage.should_stop() && !signals.should_stop()
+        let mut draw = |stage: &mut Stage<'_>| {
+            let goes_on = &mut |share| {
+                stage.report(share, None);
+                !stage.should_stop() && !signals.should_stop()
+            };
+            let request = &mut SampleRequest { solutions: wanted, dice, goes_on };
+            scheduler.draw(request, &Budget::endless(signals))
         };
-        let request = &mut SampleRequest { solutions: wanted, dice, goes_on };
-        if let Some(drawn) = scheduler.draw(request, &Budget::endless(signals)) {
+        stage.span = span;
+        if let Some(drawn) = draw(stage) {
             return Ok(drawn);
         }
         stage.span = (span.0, span.1 / 2.0);
@@ -155,9 +158,12 @@ impl Sampler<'_> {
         if total == 0 {
             return Ok(Vec::new());
         }
-        let ranks = (0..wanted).map(|place| (dice.below_count(&total), place)).collect();
-        // The counts from here on are many, and of unknown shares.
+        // What follows is of unknown shares. The method that led at first need not be the one that has counted.
         stage.span = (span.0 + span.1 / 2.0, 0.0);
+        if let Some(drawn) = draw(stage) {
+            return Ok(drawn);
+        }
+        let ranks = (0..wanted).map(|place| (dice.below_count(&total), place)).collect();
         Ranker { forest, threads, signals, watcher: stage }.find(total, ranks)
     }
 }
