@@ -6,7 +6,7 @@ VENV := target/python
 RUFF := --config $(PYTHON)/ruff.toml $(PYTHON) benches
 
 .PHONY: build run test test-python lint fmt doc bench bench-python bench-micro wheel
-.PHONY: install check-api check-targets check-recipes check-install clean
+.PHONY: install check-api check-targets check-arm check-recipes check-install clean
 
 build:
 	cargo build --release --locked
@@ -74,6 +74,10 @@ check-api:
 # Needs rustup.
 check-targets:
 	.ci/targets-check
+
+# Needs rustup, qemu-user and a C compiler for Linux on Arm.
+check-arm:
+	.ci/arm-check
 
 # Needs GNU parallel.
 check-recipes: build

@@ -2,10 +2,14 @@
 //!
 //! It is public so that `nqueens-cover` can share it, and is no part of the stable API.
 
+#[cfg(target_arch = "aarch64")]
+mod arm;
 mod instructions;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+#[cfg(target_arch = "aarch64")]
+pub use self::arm::Neon;
 pub use self::instructions::{Instructions, Portable};
 #[cfg(target_arch = "x86_64")]
 pub use self::x86::{Avx2, Avx512};
@@ -14,12 +18,12 @@ pub use self::x86::{Avx2, Avx512};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// The best that this CPU offers, found at run time: AVX-512, AVX2 or the portable code.
+    /// The best that this CPU offers, found at run time: AVX-512, AVX2, NEON or the portable code.
     #[default]
     Auto,
     /// The best up to AVX2, even if the CPU has AVX-512.
     Avx2,
-    /// Plain Rust, which is what every CPU but an x86-64 with AVX2 gets.
+    /// Plain Rust, which is what a CPU with none of those gets.
     Portable,
 }
 
@@ -38,6 +42,8 @@ macro_rules! with_cpu {
             {
                 $code
             }
+            #[cfg(target_arch = "aarch64")]
+            $crate::Backend::Auto if let Some($cpu) = $crate::cpu::Neon::detect() => $code,
             _ => {
                 let $cpu = $crate::cpu::Portable;
                 $code
@@ -59,7 +65,9 @@ mod tests {
         let promised = std::env::var("DLX_TEST_CPU").unwrap_or_default();
         let reached = |backend| with_cpu!(backend, |cpu| std::any::type_name_of_val(&cpu));
         assert!(reached(Backend::Portable).ends_with("Portable"));
-        for (backend, name) in [(Backend::Avx2, "Avx2"), (Backend::Auto, "Avx512")] {
+        for (backend, name) in
+            [(Backend::Avx2, "Avx2"), (Backend::Auto, "Avx512"), (Backend::Auto, "Neon")]
+        {
             if !reached(backend).ends_with(name) {
                 assert!(!promised.contains(name), "the {name} code would not be tested");
                 // Unlike `eprintln!`, this shows even though the test passes.

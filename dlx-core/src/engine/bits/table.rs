@@ -23,7 +23,7 @@ pub(super) struct Table<I> {
     pub rows: Vec<Quad>,
     /// The rows again, by a few options and then by items, as the vector code in use wants them.
     #[cfg_attr(
-        not(target_arch = "x86_64"),
+        not(any(target_arch = "x86_64", target_arch = "aarch64")),
         expect(dead_code, reason = "only vector code reads it")
     )]
     pub index: I,
@@ -70,7 +70,7 @@ impl<I> Table<I> {
     /// The rows of the blocks that are measured.
     #[inline]
     #[cfg_attr(
-        not(target_arch = "x86_64"),
+        not(any(target_arch = "x86_64", target_arch = "aarch64")),
         expect(dead_code, reason = "only vector code reads it")
     )]
     pub fn ranked_rows(&self) -> &[u64] {
