@@ -155,7 +155,7 @@ pub struct RunFlags {
     #[arg(long, value_name = "I/M")]
     pub shard: Option<Shard>,
 
-    /// Use neither AVX2 nor AVX-512, as on any other CPU
+    /// Use none of the vector code for AVX2, AVX-512 or NEON
     #[arg(long)]
     pub portable: bool,
 }
@@ -207,15 +207,15 @@ impl RunFlags {
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Method")]
 pub struct EngineFlags {
-    /// The way to search
+    /// How the search holds the problem
     #[arg(long, default_value = "auto")]
     engine: EngineName,
 
-    /// The item to branch on [default: by trial; listings keep the order of `fewest`]
+    /// Which item the search covers next [default: the rule that proves quickest; a listing keeps the order of `fewest`]
     #[arg(long, value_name = "RULE")]
     pub branching: Option<Rule>,
 
-    /// Whether to reuse the counts of subproblems that repeat; `off` rules out the sweep and symmetry too
+    /// Whether to remember counts, for parts of the search that repeat; `off` makes a count a plain search, with no use of structure or symmetry
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     memo: MemoName,
 
@@ -226,11 +226,11 @@ pub struct EngineFlags {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum EngineName {
-    /// The fastest way known, dedicated counters and proofs included
+    /// The fastest way known, which may be no search at all
     Auto,
-    /// Dancing links that hand over to bit matrices
+    /// Linked lists at first, and tables of bits once the problem is small enough
     Bits,
-    /// Dancing links alone
+    /// Linked lists alone: Knuth's dancing links
     Links,
 }
 
@@ -296,8 +296,8 @@ impl EngineFlags {
             MemoName::Off => Memo::Off,
         };
         ensure!(
-            memo != Memo::On || results.count,
-            "--memo on needs --count: it cannot list solutions"
+            memo != Memo::On || results.count || results.marginals,
+            "--memo on needs --count or --marginals: it cannot list solutions"
         );
         Ok(memo)
     }

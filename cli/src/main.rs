@@ -3,6 +3,7 @@
 mod commands;
 mod exit;
 mod flags;
+mod help;
 mod input;
 mod output;
 mod progress;

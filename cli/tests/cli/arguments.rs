@@ -89,3 +89,13 @@ fn a_flag_that_changes_nothing_gets_a_warning() {
         folder.dlx(job).exits(0).says(words);
     }
 }
+
+#[test]
+fn short_help_fits_on_a_screen_and_leaves_out_the_methods() {
+    let commands = "queens solve pack symmetries verify merge trace conflicts inspect necklaces";
+    for command in commands.split(' ') {
+        let short = dlx(&format!("{command} -h")).text();
+        assert!(short.lines().count() <= 45 && !short.contains("--engine"), "{short}");
+    }
+    assert!(dlx("solve --help").text().contains("--engine"));
+}

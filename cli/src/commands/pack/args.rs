@@ -11,6 +11,8 @@ use dlx_pack::{Cell, Puzzle, Symmetry, Unique};
 use crate::flags::{EngineFlags, Format, ResultFlags, RunFlags};
 use crate::input::{expect_piped, is_stdin};
 
+const MOST_USED: &str = "board pieces count one unique format limit block no-flips explain output";
+
 const EXAMPLES: &str = "\
 Examples:
   dlx pack --board 6x10 --pieces pentominoes --unique --count
@@ -31,7 +33,7 @@ A puzzle file draws a board and its pieces. `.` is a gap, `?` may stay empty, `|
 
 /// Pack pieces into a board of squares, cubes, hexagons or triangles
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_args = crate::help::most_used(MOST_USED))]
 #[group(skip)]
 pub struct Args {
     /// A puzzle file, or one of BurrTools; - reads stdin

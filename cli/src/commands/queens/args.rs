@@ -11,6 +11,9 @@ use nqueens_cover::{Equivalence, Piece, Queens, Square, Symmetry};
 use super::squares;
 use crate::flags::{EngineFlags, Format, ResultFlags, Rule, RunFlags, parse_sizes};
 
+const MOST_USED: &str = "symmetry count unique format limit one random piece torus place block marginals \
+    output time-limit threads checkpoint";
+
 const EXAMPLES: &str = "\
 Examples:
   dlx queens 12 --symmetry 90                  The solutions that a quarter turn leaves unchanged
@@ -45,7 +48,7 @@ const SEARCH_FLAGS: [&str; 18] = [
 
 /// List or count the solutions of the n-queens problem
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_args = crate::help::most_used(MOST_USED))]
 #[group(skip)]
 pub struct Args {
     /// The board's size, or a range of sizes with both ends, such as 4..12

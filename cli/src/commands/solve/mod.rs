@@ -20,6 +20,9 @@ use crate::flags::{EngineFlags, ResultFlags, RunFlags};
 use crate::input::{ProblemFlags, is_stdin, problem_path};
 use crate::runner::Runner;
 
+const MOST_USED: &str = "count one limit cheapest max-cost unique explain random sample marginals require \
+    forbid secondary cost-column output time-limit threads checkpoint";
+
 const EXAMPLES: &str = "\
 Examples:
   printf 'a b c\\na b\\nc\\na\\nb c\\n' | dlx solve
@@ -32,7 +35,7 @@ In Knuth's format the first line names the items, and each other line is an opti
 
 /// List or count the solutions of an exact-cover problem
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_args = crate::help::most_used(MOST_USED))]
 #[group(skip)]
 pub struct Args {
     /// The problem; - or nothing reads stdin
