@@ -63,7 +63,11 @@ fn symmetry_gives_marginals_of_far_more_solutions_than_it_visits() {
         latin_squares(6).search().require([0]).watched_by(at_most(1 << 26)).marginals().unwrap();
     // OEIS A002860, over the digits that the first cell may have.
     let all = 812_851_200 / 6;
-    let expected = |option: usize| match (option / 36 == 0, option / 6 % 6 == 0, option % 6 == 0) {
+    let expected = |option: usize| match (
+        option / 36 == 0,
+        (option / 6).is_multiple_of(6),
+        option.is_multiple_of(6),
+    ) {
         (true, true, true) => all,
         (true, true, false) | (true, false, true) | (false, true, true) => 0,
         (true, false, false) | (false, true, false) | (false, false, true) => all / 5,
